@@ -1,0 +1,29 @@
+// All that the command says: results on standard output, the rest on standard error.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "cli/common_options.h"
+#include "libconvert/support/diagnostics.h"
+
+namespace profconv::cli {
+
+// Throws if it could not be written.
+void print_result(std::string_view text);
+
+// "profconv: " and the text, as one printable line.
+void print_message(std::string_view text);
+
+// Warnings and, unless `quiet`, notes.
+void print_diagnostics(const Diagnostics& diagnostics, bool quiet);
+
+// Runs `work` and then prints what it collected, also if it throws. With `strict`, throws the first
+// warning; work that writes a file must check that itself, before it commits.
+void run_reporting(const RunOptions& options, const std::function<void(Diagnostics&)>& work);
+
+// For `Query::progress`. Shows a line once the work has taken a while, if standard error is a
+// terminal; the next thing printed clears it.
+std::function<void(double)> progress_line();
+
+}  // namespace profconv::cli

@@ -1,0 +1,47 @@
+// From paths to a profile and back: the pipeline joined to the table of formats.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "formats/table.h"
+#include "libconvert/query/load.h"
+
+namespace profconv {
+
+struct InputFiles {
+  std::vector<std::string> paths{};  // Files, directories, or `-`.
+  std::string format{};              // Empty: told from each file's content.
+};
+
+// The paths, with each directory replaced by the files below it, in order of name. Hidden files
+// are left out.
+std::vector<std::string> expand_directories(const std::vector<std::string>& paths);
+
+Profile load_files(const InputFiles& files, const Query& query, Diagnostics& diagnostics);
+Profile load_inputs(std::vector<Input> inputs, const std::string& format, const Query& query,
+                    Diagnostics& diagnostics);
+
+// `app.jfr.gz` in any directory gives `app`.
+std::string stem_of(const std::string& path);
+
+// Compresses if `path` ends in `.gz`. Refuses a path that is one of `input_paths`.
+Output open_output(const std::string& path, const std::vector<std::string>& input_paths);
+
+struct Conversion {
+  InputFiles inputs{};
+  std::string output_path{};
+  std::string output_format{};  // Empty: by the path's extension; collapsed for `-`.
+  Query query{};                // Its `detail` is the output format's to set.
+  bool strict = false;          // A warning is an error, and leaves no output.
+};
+
+const Format& output_format_for(const std::string& path, const std::string& format_name);
+
+// Throws the first warning, if there is one.
+void fail_on_warnings(const Diagnostics& diagnostics);
+
+// Returns the profile that was written.
+Profile convert(const Conversion& conversion, Diagnostics& diagnostics);
+
+}  // namespace profconv

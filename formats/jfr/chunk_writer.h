@@ -1,0 +1,16 @@
+// Encodes samples as one self-contained JFR chunk. A file is any number of chunks end to end.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "libconvert/model/extent.h"
+#include "libconvert/model/sample.h"
+#include "libconvert/model/tables.h"
+
+namespace profconv::jfr {
+
+// `range` is on the samples' clock, and should be Unix time. Only what the samples use is written.
+std::string encode_chunk(const Tables& tables, std::span<const Sample> samples, TimeRange range);
+
+}  // namespace profconv::jfr

@@ -1,0 +1,21 @@
+// The table of formats, and how one is chosen from it.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "formats/common/format.h"
+
+namespace profconv {
+
+const std::vector<Format>& all_formats();
+
+// Each throws `ErrorKind::bad_option` with the valid choices.
+const Format& input_format_named(std::string_view name);
+const Format& output_format_named(std::string_view name);
+const Format& output_format_of(std::string_view path);  // By its extension, before any `.gz`.
+
+// By content. Throws, saying what the input is if it is something that we know and do not read.
+const Format& detect_format(Input& input);
+
+}  // namespace profconv

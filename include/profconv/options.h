@@ -1,0 +1,42 @@
+// What to select from a profile and how to shape it. Each field means what the option of the same
+// name means on the command line; patterns are RE2. Set fields by name: more may be added.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace profconv {
+
+// Samples or calls, or what they are worth in the metric's unit.
+enum class Weight { count, value };
+
+struct Selection {
+  std::string metric{};  // Empty: all that the output can hold, else the input's default.
+  std::optional<Weight> weight{};
+  std::string from{};  // Such as "90s", "-10s", "25%" or "10:03". Empty: no bound.
+  std::string to{};
+  std::vector<std::string> threads{};
+  std::vector<std::string> exclude_threads{};
+  std::vector<std::string> labels{};  // Such as "span=/checkout" or "bytes>=1000".
+  std::vector<std::string> include{};
+  std::vector<std::string> exclude{};
+  double tail_percent = 10;  // The end of a recording, whose allocations are too young to be leaks.
+  bool allow_empty = false;
+};
+
+struct Shape {
+  std::vector<std::string> group_by{};  // "thread" or "label:KEY", outermost first.
+  bool reverse = false;
+  bool lines = false;
+  bool simple = false;
+  bool raw_names = false;
+  bool annotate = false;
+  unsigned skip = 0;
+  std::vector<std::string> hide{};
+  std::vector<std::string> root{};
+  double min_width_percent = 0;
+  std::string title{};
+};
+
+}  // namespace profconv

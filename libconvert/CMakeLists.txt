@@ -1,0 +1,6 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(profconv_convert STATIC ${sources})
+target_include_directories(profconv_convert PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(profconv_convert
+  PUBLIC fmt::fmt
+  PRIVATE Threads::Threads ZLIB::ZLIB PkgConfig::re2 PkgConfig::xxhash PkgConfig::isal)

@@ -1,0 +1,63 @@
+// The bytes of a file, a pipe or a string, with gzip already undone. Nothing is mapped, so a file
+// that shrinks only ends early, and memory in use is what the reader asked for.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "libconvert/support/pod_vector.h"
+
+namespace profconv {
+
+class Input {
+ public:
+  // `-` is standard input. The file is opened at first use.
+  static Input from_path(const std::string& path);
+  static Input from_memory(std::string name, std::string bytes);
+
+  Input(Input&&) noexcept;
+  Input& operator=(Input&&) noexcept;
+  Input(const Input&) = delete;
+  Input& operator=(const Input&) = delete;
+  ~Input();
+
+  [[nodiscard]] const std::string& name() const;
+
+  // The next `size` bytes, fewer only at the end, without taking them. Valid until the next call.
+  std::string_view peek(size_t size);
+  // Takes up to `size` bytes; fewer only at the end.
+  size_t read(char* buffer, size_t size);
+  uint64_t skip(uint64_t size);
+  // Appends up to `size` bytes. The buffer grows as they arrive, so `size` may come from the file.
+  size_t append_to(PodVector<char>& buffer, uint64_t size);
+  // All that is left, with room for 64 more bytes behind it. Refuses more than `max_bytes`.
+  PodVector<char> read_all(uint64_t max_bytes = uint64_t{4} << 30U);
+  [[nodiscard]] uint64_t position() const;
+
+  // Call this before taking any byte if `rewind` will be needed: a pipe is then copied to a
+  // temporary file as it is read.
+  void allow_rewind();
+  void rewind();
+  // Rewinds, and gives up a file's descriptor and buffers until it is next used.
+  void park();
+
+  // The size of a plain, uncompressed file or string. Only these have `read_at`.
+  std::optional<uint64_t> seekable_size();
+  // Leaves the position alone. Safe from any thread, beside any call but `park`.
+  size_t read_at(uint64_t offset, char* buffer, size_t size) const;
+
+  // Why gzip data ended early, if it did. The pipeline warns of it.
+  [[nodiscard]] const std::string& damage() const;
+  // How much of the stored bytes has been taken, from 0 to 1; nothing for a pipe.
+  [[nodiscard]] std::optional<double> fraction_read() const;
+
+ private:
+  struct State;
+  explicit Input(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace profconv

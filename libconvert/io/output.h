@@ -1,0 +1,44 @@
+// Where a writer's bytes go. A file appears whole, at `commit`, or not at all; an older file of
+// its name stays as it is until then. Standard output, pipes and devices are written directly.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace profconv {
+
+class Output {
+ public:
+  // `-` is standard output. Fails at once if the file could not be made.
+  static Output to_path(const std::string& path);
+  // Appends to `bytes`, which must outlive the output.
+  static Output to_memory(std::string& bytes);
+
+  Output(Output&&) noexcept;
+  Output& operator=(Output&&) noexcept;
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+  ~Output();
+
+  // Gzips all that is written. Call it before the first write; a second call changes nothing.
+  void compress();
+
+  // Buffered, so small writes are cheap.
+  void write(std::string_view bytes);
+
+  // Writes `count` blocks in order. They are rendered, and compressed, on up to `jobs` threads.
+  // `render(index, text)` fills an empty string; about a megabyte is a good size.
+  void write_blocks(unsigned jobs, size_t count,
+                    const std::function<void(size_t, std::string&)>& render);
+
+  void commit();
+
+ private:
+  struct State;
+  explicit Output(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace profconv

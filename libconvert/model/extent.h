@@ -1,0 +1,38 @@
+// When a profile was recorded.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+namespace profconv {
+
+// Half-open. The default holds no time, and grows to whatever it is extended by.
+struct TimeRange {
+  int64_t start_ns = INT64_MAX;
+  int64_t end_ns = INT64_MIN;
+
+  static constexpr TimeRange all() { return {INT64_MIN, INT64_MAX}; }
+
+  [[nodiscard]] bool is_known() const { return start_ns <= end_ns; }
+  [[nodiscard]] bool contains(int64_t time_ns) const {
+    return time_ns >= start_ns && time_ns < end_ns;
+  }
+  void extend(TimeRange other) {
+    start_ns = std::min(start_ns, other.start_ns);
+    end_ns = std::max(end_ns, other.end_ns);
+  }
+  bool operator==(const TimeRange&) const = default;
+};
+
+// Times stay within this distance of zero (146 years), so that their differences cannot overflow.
+inline constexpr int64_t max_time_ns = INT64_MAX / 2;
+
+enum class Clock { none, relative, unix_epoch };
+
+struct Extent {
+  Clock clock = Clock::none;
+  TimeRange range{};
+  bool timed = false;  // Samples have times. A pprof file has a clock and a range, but not this.
+};
+
+}  // namespace profconv

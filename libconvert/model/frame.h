@@ -1,0 +1,57 @@
+// A function, and a place in it at which a stack can stand.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "libconvert/model/ids.h"
+
+namespace profconv {
+
+struct Function {
+  StringId name{};
+  StringId owner{};      // The Java class as its file spells it: `java/util/HashMap`, `[B`.
+  StringId signature{};  // The Java descriptor: `(I)V`.
+  StringId module{};     // The library or executable.
+  StringId file{};
+  int32_t start_line = 0;
+  bool operator==(const Function&) const = default;
+};
+
+enum class FrameKind : uint32_t {
+  unknown,
+  managed,  // Java, JavaScript, Python and the like. Its tiers follow.
+  interpreted,
+  compiled_c1,
+  compiled,
+  inlined,
+  managed_native,  // A Java method that is declared `native`.
+  native,
+  native_inlined,  // Inlined into the frame that calls it. A tier of `native`.
+  cpp,
+  kernel,
+  object_class,        // The class that ends an allocation or lock stack: an owner with no name.
+  object_class_large,  // The same, not allocated in a thread's buffer. A tier of `object_class`.
+  synthetic,           // Not code: a group, or one of the markers below.
+};
+
+inline constexpr std::string_view no_stack_name = "[no stack]";
+inline constexpr std::string_view truncated_name = "[truncated]";
+
+// The kind of which `kind` is a tier, or else `kind`.
+constexpr FrameKind without_tier(FrameKind kind) {
+  if (kind >= FrameKind::interpreted && kind <= FrameKind::managed_native) return FrameKind::managed;
+  if (kind == FrameKind::native_inlined) return FrameKind::native;
+  if (kind == FrameKind::object_class_large) return FrameKind::object_class;
+  return kind;
+}
+
+struct Frame {
+  FunctionId function{};
+  FrameKind kind = FrameKind::unknown;
+  int32_t line = 0;  // Known if above 0.
+  int32_t bytecode_index = 0;
+  bool operator==(const Frame&) const = default;
+};
+
+}  // namespace profconv

@@ -1,0 +1,49 @@
+// What the pipeline hands to a writer or an analysis.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "libconvert/model/call_graph.h"
+#include "libconvert/model/extent.h"
+#include "libconvert/model/sample_store.h"
+#include "libconvert/model/tables.h"
+
+namespace profconv {
+
+// One file that a profile was read from.
+struct Origin {
+  std::string name{};
+  std::string format{};
+  std::vector<std::string> writers{};  // The programs that made it, where it says.
+};
+
+struct Profile {
+  Tables tables;
+  // Equal keys are not always summed into one row. No sum of a metric's absolute weights
+  // overflows, and no sample's stack is `StackId::root`.
+  SampleStore samples;
+  // Empty unless every input held one and no option changed the stacks.
+  CallGraph call_graph;
+
+  // The selected metrics, the chosen one first. Every sample has one of them.
+  std::vector<MetricId> metrics;
+  Weight weight = Weight::count;  // Of the chosen metric.
+
+  Extent extent;                        // Of the inputs, whatever the window.
+  TimeRange window = TimeRange::all();  // As selected; an open end is the least or greatest time.
+  // With `TimeDetail::steps`: each time is `extent.range.start_ns` plus a multiple of this. The
+  // multiple is negative for an event that began before its recording. 0 without times.
+  int64_t step_ns = 0;
+
+  std::vector<Origin> origins;
+
+  [[nodiscard]] MetricId chosen_metric() const { return metrics.front(); }
+  // The part of the inputs' range that lies in the window.
+  [[nodiscard]] TimeRange selected_range() const {
+    return {std::max(extent.range.start_ns, window.start_ns),
+            std::min(extent.range.end_ns, window.end_ns)};
+  }
+};
+
+}  // namespace profconv

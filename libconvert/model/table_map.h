@@ -1,0 +1,56 @@
+// Copies entries from one set of tables to another as they are first asked for, and gives their
+// ids there. Whatever is never asked for is not copied.
+#pragma once
+
+#include <vector>
+
+#include "libconvert/model/tables.h"
+
+namespace profconv {
+
+// The same for one prefix tree. `map_item` may be called for any item on the path.
+template <class Id, class Item>
+class TreeMap {
+ public:
+  template <class MapItem>
+  Id map(const PrefixTree<Id, Item>& from, PrefixTree<Id, Item>& to, Id id, MapItem map_item) {
+    if (mapped_.size() < from.size()) mapped_.resize(from.size());
+    // Only the empty sequence maps to id 0, so 0 can also mean "not yet".
+    for (; id != Id{} && mapped_[index_of(id)] == Id{}; id = from.parent_of(id)) path_.push_back(id);
+    Id result = mapped_[index_of(id)];
+    for (; !path_.empty(); path_.pop_back()) {
+      result = to.intern(result, map_item(from.last_of(path_.back())));
+      mapped_[index_of(path_.back())] = result;
+    }
+    return result;
+  }
+
+ private:
+  std::vector<Id> mapped_;
+  std::vector<Id> path_;
+};
+
+class TableMap {
+ public:
+  // Both must outlive the map. `from` may go on growing.
+  TableMap(const Tables& from, Tables& to) : from_(from), to_(to) {}
+
+  StringId string(StringId id);
+  FunctionId function(FunctionId id);
+  FrameId frame(FrameId id);
+  StackId stack(StackId id);
+  ThreadId thread(ThreadId id);
+  LabelSetId labels(LabelSetId id);
+
+ private:
+  const Tables& from_;
+  Tables& to_;
+  IdCache<StringId, StringId> strings_;
+  IdCache<FunctionId, FunctionId> functions_;
+  IdCache<FrameId, FrameId> frames_;
+  IdCache<ThreadId, ThreadId> threads_;
+  TreeMap<StackId, FrameId> stacks_;
+  TreeMap<LabelSetId, LabelId> label_sets_;
+};
+
+}  // namespace profconv

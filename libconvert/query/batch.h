@@ -1,0 +1,74 @@
+// What one task of a reader fills: samples with tables of their own, so that tasks share nothing.
+// It drops what the query does not need before interning it, applies the window and sums early.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "libconvert/model/call_graph.h"
+#include "libconvert/model/tables.h"
+#include "libconvert/query/fold.h"
+#include "libconvert/query/needs.h"
+#include "libconvert/support/diagnostics.h"
+
+namespace profconv {
+
+class Batch {
+ public:
+  explicit Batch(const Needs& needs);
+
+  // Says that the input holds this metric; call it for unwanted ones too, as errors list them.
+  // Gives the id for its samples, or nothing if the query does not want them. Declaring a name
+  // again replaces its description, and rescales the samples so far if `decimals` grew.
+  std::optional<MetricId> metric(const Metric& metric);
+
+  StringId string(std::string_view text) { return tables.strings.intern(text); }
+  FunctionId function(Function function);
+  FrameId frame(Frame frame);
+  FrameId frame(std::string_view name, FrameKind kind = FrameKind::unknown);
+  // The stack in which `caller` calls `frame`.
+  StackId stack(StackId caller, FrameId frame) { return tables.stacks.intern(caller, frame); }
+  StackId no_stack();   // `[no stack]`, which `add` also gives to a sample with an empty stack.
+  StackId truncated();  // The root for a stack whose recorder cut off its outermost callers.
+  ThreadId thread(Thread thread);
+
+  // Says that the input has this label key. Gives its id, or nothing if the query does not want it.
+  std::optional<StringId> label_key(std::string_view key);
+  // `set` and one more label, whose key came from `label_key`.
+  LabelSetId with_label(LabelSetId set, const Label& label);
+  // The same from scratch; `set` itself if the key is not wanted.
+  LabelSetId with_label(LabelSetId set, std::string_view key, std::string_view text);
+  LabelSetId with_label(LabelSetId set, std::string_view key, int64_t number,
+                        std::string_view unit = {});
+
+  void add(Sample sample);
+
+  [[nodiscard]] const Needs& needs() const { return needs_; }
+
+  Tables tables;
+  CallGraph call_graph;
+  Diagnostics diagnostics;
+  // A reader of timed samples sets `clock` and `timed`. If it leaves the range unknown, the
+  // samples' own range counts.
+  Extent extent;
+  std::string writer;  // The program that made the input, if it says.
+
+  // For the pipeline.
+  [[nodiscard]] PodVector<Sample> take_samples() { return samples_.take(); }
+  [[nodiscard]] TimeRange sample_range() const { return sample_range_; }
+  [[nodiscard]] const std::set<std::string, std::less<>>& label_keys() const { return label_keys_; }
+
+ private:
+  void add_slice(Sample slice);
+  void keep(Sample sample);
+
+  const Needs& needs_;
+  Fold samples_;
+  TimeRange sample_range_;
+  std::set<std::string, std::less<>> label_keys_;
+  StackId no_stack_ = StackId::root;
+};
+
+}  // namespace profconv

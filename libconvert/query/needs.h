@@ -1,0 +1,43 @@
+// What a reader is told of the query. It may use this to skip work, and need not: `Batch` drops
+// whatever is not needed. Only the last two fields change what is right.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "libconvert/model/extent.h"
+#include "libconvert/query/detail.h"
+
+namespace profconv {
+
+inline constexpr std::string_view span_label = "span";
+
+// Which spans label the samples that they cover.
+struct SpanRule {
+  std::optional<std::string> tag{};
+  int64_t min_duration_ns = 0;
+  bool traced_methods = false;  // Also count each traced method call as a span.
+};
+
+struct Needs {
+  std::string metric{};  // Empty: all.
+  Detail detail{};
+  unsigned jobs = 1;
+
+  // These three are set after the survey, before the first task is asked for.
+  TimeRange window = TimeRange::all();
+  int64_t origin_ns = 0;
+  int64_t step_ns = 0;
+
+  double leak_tail = 0.1;
+  SpanRule spans{};
+
+  [[nodiscard]] bool wants_label(std::string_view key) const {
+    return detail.all_labels || std::find(detail.label_keys.begin(), detail.label_keys.end(),
+                                          key) != detail.label_keys.end();
+  }
+};
+
+}  // namespace profconv

@@ -1,0 +1,29 @@
+// The user's regular expressions. RE2 runs in linear time, so no pattern can hang a run.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace re2 {
+class RE2;
+}
+
+namespace profconv {
+
+// The repeats of one option, ORed. Each matches anywhere in a name.
+class Patterns {
+ public:
+  Patterns() = default;
+  // Throws `ErrorKind::bad_option`, naming `option`, if one is malformed.
+  Patterns(std::string_view option, const std::vector<std::string>& patterns);
+
+  [[nodiscard]] bool empty() const { return compiled_.empty(); }
+  [[nodiscard]] bool match(std::string_view text) const;
+
+ private:
+  std::vector<std::shared_ptr<const re2::RE2>> compiled_;
+};
+
+}  // namespace profconv

@@ -1,0 +1,77 @@
+// The hash table behind every intern table. It holds only positions in the owner's own array, so
+// each key is stored once and the array keeps the order of first use, which makes output stable.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace profconv {
+
+uint64_t hash_text(std::string_view text);
+
+constexpr uint64_t hash_step(uint64_t hash, uint64_t word) {
+  hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+  return hash ^ (hash >> 32U);
+}
+
+// Hashes a small struct by its bytes.
+template <class T>
+uint64_t hash_fields(const T& value) {
+  static_assert(std::has_unique_object_representations_v<T>, "padding would hash as noise");
+  std::array<uint64_t, (sizeof(T) + 7) / 8> words{};
+  std::memcpy(words.data(), &value, sizeof(T));
+  uint64_t hash = 0;
+  for (const uint64_t word : words) hash = hash_step(hash, word);
+  return hash;
+}
+
+class HashIndex {
+ public:
+  static constexpr uint32_t absent = UINT32_MAX;
+
+  // The position for which `matches(position)` holds, or `absent`.
+  template <class Matches>
+  [[nodiscard]] uint32_t find(uint64_t hash, Matches matches) const {
+    return slots_[probe(tag_of(hash), matches)].position;
+  }
+
+  // As `find`, but an absent key is given `new_position`, where the caller must then store it.
+  template <class Matches>
+  uint32_t find_or_add(uint64_t hash, size_t new_position, Matches matches) {
+    const uint32_t tag = tag_of(hash);
+    Slot& slot = slots_[probe(tag, matches)];
+    if (slot.position != absent) return slot.position;
+    slot = {tag, static_cast<uint32_t>(new_position)};
+    if (++used_ * 8 > slots_.size() * 5) grow();
+    return static_cast<uint32_t>(new_position);
+  }
+
+ private:
+  struct Slot {
+    uint32_t tag = 0;
+    uint32_t position = absent;
+  };
+
+  static uint32_t tag_of(uint64_t hash) { return static_cast<uint32_t>(hash); }
+
+  template <class Matches>
+  [[nodiscard]] size_t probe(uint32_t tag, Matches& matches) const {
+    const size_t mask = slots_.size() - 1;
+    for (size_t at = tag & mask;; at = (at + 1) & mask) {
+      const Slot slot = slots_[at];
+      if (slot.position == absent || (slot.tag == tag && matches(slot.position))) return at;
+    }
+  }
+
+  void grow();
+
+  std::vector<Slot> slots_ = std::vector<Slot>(16);
+  size_t used_ = 0;
+};
+
+}  // namespace profconv
