@@ -1,0 +1,36 @@
+// The grammar of one line of collapsed text.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace profconv::collapsed {
+
+// `digits` times ten to the power of `exponent`. Text is never parsed as a double, which would
+// lose the last digits of a large count.
+struct Decimal {
+  int64_t digits = 0;
+  int exponent = 0;
+
+  // Rounded to at most `decimals` places, and without trailing zeros among them.
+  [[nodiscard]] Decimal rounded(int decimals) const;
+  // Times ten to the power of `decimals`, which must make it whole. Nothing if that overflows.
+  [[nodiscard]] std::optional<int64_t> scaled(int decimals) const;
+  bool operator==(const Decimal&) const = default;
+};
+
+// Takes a number such as `12`, `-1.5` or `2e-3` off the end of trimmed text, if it is a whole word.
+std::optional<Decimal> take_weight(std::string_view& text);
+
+enum class LineKind { blank, comment, junk, stack };
+
+struct Line {
+  LineKind kind = LineKind::blank;
+  std::string_view stack{};  // All before the last number.
+  Decimal weight{};
+};
+
+Line parse_line(std::string_view text);
+
+}  // namespace profconv::collapsed

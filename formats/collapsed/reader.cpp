@@ -1,0 +1,239 @@
+#include "formats/collapsed/reader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <vector>
+
+#include "formats/collapsed/line.h"
+#include "formats/common/text_blocks.h"
+#include "formats/common/text_scan.h"
+#include "profconv/error.h"
+
+namespace profconv::collapsed {
+namespace {
+
+constexpr std::string_view single_metric = "samples";
+
+bool has_callees(std::string_view stack) { return stack.find(';') != std::string_view::npos; }
+
+// What no single line can tell. It is taken from the first block, whose size is fixed.
+struct Layout {
+  bool is_differential = false;
+  int max_decimals = 0;
+};
+
+// A name may end in a number, so a text has two weights only if all of its stacks do.
+bool has_two_weights(const TextBlock& block) {
+  size_t pairs = 0;
+  bool in_banner = true;
+  for (Lines lines(block); lines.next();) {
+    Line line = parse_line(lines.line());
+    if (line.kind != LineKind::stack) continue;
+    in_banner = in_banner && !has_callees(line.stack);
+    if (!take_weight(line.stack)) {
+      const bool is_prose = in_banner && pairs == 0 && line.stack.find(' ') != std::string::npos;
+      const bool is_cut = !lines.is_ended() && pairs >= 3;
+      if (!is_prose && !is_cut) return false;
+    } else if (!line.stack.empty() || is_blank(lines.line().front())) {
+      ++pairs;
+    }
+  }
+  return pairs > 0;
+}
+
+// As many places as leave room for a total that is thousands of times the first block's.
+int decimals_that_fit(const TextBlock& block) {
+  double total = 1;
+  for (Lines lines(block); lines.next();) {
+    const Decimal weight = parse_line(lines.line()).weight;
+    const double size = std::abs(static_cast<double>(weight.digits));
+    total += weight.exponent == 0 ? size : size * std::pow(10.0, std::min(weight.exponent, 20));
+  }
+  return static_cast<int>(std::clamp(15 - std::log10(total), 0.0, 12.0));
+}
+
+size_t common_prefix_size(std::string_view a, std::string_view b) {
+  constexpr size_t stride = 16;
+  const size_t most = std::min(a.size(), b.size());
+  size_t size = 0;
+  while (size + stride <= most && std::memcmp(&a[size], &b[size], stride) == 0) size += stride;
+  while (size < most && a[size] == b[size]) ++size;
+  return size;
+}
+
+FrameKind take_kind(std::string_view& name) {
+  if (name == no_stack_name || name == truncated_name) return FrameKind::synthetic;
+  constexpr std::string_view letters = "kji01";
+  constexpr std::array kinds{FrameKind::kernel, FrameKind::compiled, FrameKind::inlined,
+                             FrameKind::interpreted, FrameKind::compiled_c1};
+  if (name.size() <= 4 || !name.ends_with(']') || name.substr(name.size() - 4, 2) != "_[") {
+    return FrameKind::unknown;
+  }
+  const size_t letter = letters.find(name[name.size() - 2]);
+  if (letter == std::string_view::npos) return FrameKind::unknown;
+  name.remove_suffix(4);
+  return kinds[letter];
+}
+
+// Neighbouring lines mostly begin alike, so only what differs from the last stack is looked up.
+class StackParser {
+ public:
+  explicit StackParser(Batch& batch) : batch_(batch) {}
+
+  StackId parse(std::string_view text) {
+    const size_t shared = common_prefix_size(text, last_);
+    while (!path_.empty() && path_.back().end >= shared) path_.pop_back();
+    last_ = text;
+
+    StackId stack = path_.empty() ? StackId::root : path_.back().stack;
+    for (size_t start = path_.empty() ? 0 : path_.back().end + 1; start < text.size();) {
+      const size_t end = std::min(text.find(';', start), text.size());
+      if (end > start) stack = batch_.stack(stack, frame(text.substr(start, end - start)));
+      path_.push_back({end, stack});
+      start = end + 1;
+    }
+    return stack;
+  }
+
+ private:
+  struct Step {
+    size_t end = 0;
+    StackId stack{};
+  };
+
+  FrameId frame(std::string_view text) {
+    return frames_.get(text, [&](std::string_view name) {
+      const FrameKind kind = take_kind(name);
+      return batch_.frame(name, kind);
+    });
+  }
+
+  Batch& batch_;
+  TextCache<FrameId> frames_;
+  std::string_view last_;
+  std::vector<Step> path_;
+};
+
+// One column of weights. Its metric gains decimals as the weights need them.
+class Column {
+ public:
+  Column(Batch& batch, std::string_view name, int rank, int max_decimals)
+      : batch_(batch),
+        metric_{.name = std::string(name), .rank = other_metric_rank + rank},
+        id_(batch.metric(metric_)),
+        max_decimals_(max_decimals) {}
+
+  void add(StackId stack, Decimal written, uint64_t line_number) {
+    if (!id_) return;
+    const Decimal weight = written.rounded(max_decimals_);
+    if (weight.digits == 0 && written.digits != 0) {
+      batch_.diagnostics.warn("tiny-weight",
+                              fmt::format("line {}: the weight is 0 when rounded to {} decimals",
+                                          line_number, max_decimals_));
+    }
+    if (-weight.exponent > metric_.decimals) {
+      metric_.decimals = -weight.exponent;
+      id_ = batch_.metric(metric_);
+    }
+    const std::optional<int64_t> count = weight.scaled(metric_.decimals);
+    if (!count) {
+      throw Error(ErrorKind::bad_input, "",
+                  fmt::format("line {}: the weight is too large for 64 bits; use a coarser unit",
+                              line_number));
+    }
+    batch_.add({.count = *count, .metric = *id_, .stack = stack});
+  }
+
+ private:
+  Batch& batch_;
+  Metric metric_;
+  std::optional<MetricId> id_;
+  int max_decimals_;
+};
+
+void read_block(const TextBlock& block, Layout layout, Batch& batch) {
+  Column last(batch, layout.is_differential ? "after" : single_metric, 0, layout.max_decimals);
+  std::optional<Column> before;
+  if (layout.is_differential) before.emplace(batch, "before", 1, layout.max_decimals);
+
+  StackParser stacks(batch);
+  SkippedLines skipped;
+  for (Lines lines(block); lines.next();) {
+    Line line = parse_line(lines.line());
+    if (line.kind == LineKind::junk) {
+      skipped.add(lines.number(), lines.line(), "is not a stack followed by a plain number");
+    }
+    if (line.kind != LineKind::stack) continue;
+
+    const std::optional<Decimal> first_weight = before ? take_weight(line.stack) : std::nullopt;
+    if (before && !first_weight) {
+      skipped.add(lines.number(), lines.line(), "has one weight where the others have two");
+      continue;
+    }
+    const StackId stack = stacks.parse(line.stack);
+    if (before) before->add(stack, *first_weight, lines.number());
+    last.add(stack, line.weight, lines.number());
+  }
+  skipped.report(batch.diagnostics);
+}
+
+class CollapsedReader : public Reader {
+ public:
+  CollapsedReader(Input& input, const Needs& needs) : blocks_(input), needs_(needs) {}
+
+  std::optional<Extent> survey() override { return Extent{}; }
+
+  Task next_task() override {
+    const std::shared_ptr<const TextBlock> block = blocks_.next();
+    if (!block) return nullptr;
+    if (!layout_) layout_ = layout_of(*block);
+    return [block, layout = *layout_](Batch& batch) { read_block(*block, layout, batch); };
+  }
+
+ private:
+  Layout layout_of(const TextBlock& block) {
+    const bool is_differential = needs_.metric != single_metric && has_two_weights(block);
+    if (is_differential && needs_.metric.empty()) {
+      diagnostics.note("differential",
+                       "each line ends in two numbers, taken as before and after; if the first "
+                       "is part of a name, use --metric samples");
+    }
+    return {is_differential, decimals_that_fit(block)};
+  }
+
+  TextBlocks blocks_;
+  const Needs& needs_;
+  std::optional<Layout> layout_;
+};
+
+}  // namespace
+
+Match detect(std::string_view head) {
+  const std::string text = plain_text(head);
+  if (looks_binary(text)) return Match::no;
+
+  // Prose has lines that end in a number too, but few of them, and hardly any with a `;`.
+  constexpr size_t worth_of_callees = 20;
+  size_t evidence = 0;
+  size_t junk = 0;
+  for (Lines lines(text); lines.next();) {
+    const Line line = parse_line(lines.line());
+    const bool is_cut = !lines.is_ended() && head.size() >= detect_bytes;
+    if (line.kind == LineKind::stack || (is_cut && has_callees(lines.line()))) {
+      evidence += has_callees(lines.line()) ? worth_of_callees : 1;
+    } else if (line.kind == LineKind::junk) {
+      ++junk;
+    }
+  }
+  return evidence >= junk ? Match::possible : Match::no;
+}
+
+std::unique_ptr<Reader> open(Input& input, const Needs& needs) {
+  return std::make_unique<CollapsedReader>(input, needs);
+}
+
+}  // namespace profconv::collapsed

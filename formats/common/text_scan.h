@@ -1,0 +1,92 @@
+// Taking lines apart, for the readers of text formats.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "libconvert/support/diagnostics.h"
+#include "libconvert/support/hash_index.h"
+
+namespace profconv {
+
+constexpr bool is_blank(char c) { return static_cast<unsigned char>(c) <= ' '; }
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_hex_digit(char c) { return is_digit(c) || (c >= 'a' && c <= 'f'); }
+
+// Both are false for empty text.
+constexpr bool all_digits(std::string_view text) {
+  return !text.empty() && std::all_of(text.begin(), text.end(), is_digit);
+}
+constexpr bool all_hex_digits(std::string_view text) {
+  return !text.empty() && std::all_of(text.begin(), text.end(), is_hex_digit);
+}
+
+constexpr std::string_view trim_right(std::string_view text) {
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+constexpr std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  return trim_right(text);
+}
+
+// Each takes a word, and the blanks beside it, off trimmed text.
+constexpr std::string_view take_first_word(std::string_view& text) {
+  size_t end = 0;
+  while (end < text.size() && !is_blank(text[end])) ++end;
+  const std::string_view word = text.substr(0, end);
+  text = trim(text.substr(end));
+  return word;
+}
+constexpr std::string_view take_last_word(std::string_view& text) {
+  size_t start = text.size();
+  while (start > 0 && !is_blank(text[start - 1])) --start;
+  const std::string_view word = text.substr(start);
+  text = trim_right(text.substr(0, start));
+  return word;
+}
+
+// `symbol` without a final `+0x1f` or `+31`.
+std::string_view without_offset(std::string_view symbol);
+
+// Counts the lines that a reader had to skip, and names the first.
+class SkippedLines {
+ public:
+  // `why` completes "line 7: skipped, as it ...".
+  void add(uint64_t number, std::string_view line, std::string_view why);
+  void report(Diagnostics& diagnostics) const;
+
+ private:
+  std::string first_;
+  uint64_t count_ = 0;
+};
+
+// Remembers what pieces of a text were parsed into. The text must outlive it.
+template <class Value>
+class TextCache {
+ public:
+  // `parse(piece)` must not use this cache.
+  template <class Parse>
+  Value get(std::string_view piece, Parse parse) {
+    const uint32_t position =
+        index_.find_or_add(hash_text(piece), entries_.size(),
+                           [&](uint32_t at) { return entries_[at].piece == piece; });
+    if (position == entries_.size()) entries_.push_back({piece, parse(piece)});
+    return entries_[position].value;
+  }
+
+ private:
+  struct Entry {
+    std::string_view piece;
+    Value value;
+  };
+
+  std::vector<Entry> entries_;
+  HashIndex index_;
+};
+
+}  // namespace profconv
