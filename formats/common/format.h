@@ -18,6 +18,7 @@ struct WriteOptions {
   Selection selection{};  // Both are applied already; a page states them in its header.
   Shape shape{};
   Comparison comparison = Comparison::none;
+  std::string initial_view{};  // For the page: the URL fragment to use when its URL has none.
   unsigned jobs = 1;
 };
 

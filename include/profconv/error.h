@@ -18,12 +18,16 @@ class Error : public std::runtime_error {
  public:
   // `place` names a file and, where known, a line or a byte in it. It may be empty.
   Error(ErrorKind kind, const std::string& place, const std::string& cause)
-      : std::runtime_error(place.empty() ? cause : place + ": " + cause), kind_(kind) {}
+      : std::runtime_error(place.empty() ? cause : place + ": " + cause),
+        kind_(kind),
+        has_place_(!place.empty()) {}
 
   [[nodiscard]] ErrorKind kind() const { return kind_; }
+  [[nodiscard]] bool has_place() const { return has_place_; }
 
  private:
   ErrorKind kind_;
+  bool has_place_;
 };
 
 }  // namespace profconv

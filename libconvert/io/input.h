@@ -40,8 +40,9 @@ class Input {
   // Call this before taking any byte if `rewind` will be needed: a pipe is then copied to a
   // temporary file as it is read.
   void allow_rewind();
+  [[nodiscard]] bool can_rewind() const;
   void rewind();
-  // Rewinds, and gives up a file's descriptor and buffers until it is next used.
+  // Rewinds a file, and gives up its descriptor and buffers until it is next used. Not a pipe.
   void park();
 
   // The size of a plain, uncompressed file or string. Only these have `read_at`.
@@ -57,6 +58,8 @@ class Input {
  private:
   struct State;
   explicit Input(std::unique_ptr<State> state);
+  void restart();
+
   std::unique_ptr<State> state_;
 };
 

@@ -17,6 +17,9 @@ struct TimeRange {
   [[nodiscard]] bool contains(int64_t time_ns) const {
     return time_ns >= start_ns && time_ns < end_ns;
   }
+  [[nodiscard]] TimeRange within(TimeRange other) const {
+    return {std::max(start_ns, other.start_ns), std::min(end_ns, other.end_ns)};
+  }
   void extend(TimeRange other) {
     start_ns = std::min(start_ns, other.start_ns);
     end_ns = std::max(end_ns, other.end_ns);

@@ -40,7 +40,8 @@ inline constexpr std::string_view truncated_name = "[truncated]";
 
 // The kind of which `kind` is a tier, or else `kind`.
 constexpr FrameKind without_tier(FrameKind kind) {
-  if (kind >= FrameKind::interpreted && kind <= FrameKind::managed_native) return FrameKind::managed;
+  if (kind >= FrameKind::interpreted && kind <= FrameKind::managed_native)
+    return FrameKind::managed;
   if (kind == FrameKind::native_inlined) return FrameKind::native;
   if (kind == FrameKind::object_class_large) return FrameKind::object_class;
   return kind;

@@ -39,11 +39,11 @@ struct Profile {
   std::vector<Origin> origins;
 
   [[nodiscard]] MetricId chosen_metric() const { return metrics.front(); }
-  // The part of the inputs' range that lies in the window.
-  [[nodiscard]] TimeRange selected_range() const {
-    return {std::max(extent.range.start_ns, window.start_ns),
-            std::min(extent.range.end_ns, window.end_ns)};
+  [[nodiscard]] Weight weight_of(MetricId metric) const {
+    return metric == chosen_metric() ? weight : tables.metric(metric).default_weight;
   }
+  // The part of the inputs' range that lies in the window.
+  [[nodiscard]] TimeRange selected_range() const { return extent.range.within(window); }
 };
 
 }  // namespace profconv

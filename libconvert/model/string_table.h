@@ -28,7 +28,6 @@ class StringTable {
   [[nodiscard]] size_t size() const { return texts_.size(); }
 
  private:
-  StringId intern_valid(std::string_view text);
   std::string_view keep(std::string_view text);
 
   std::vector<std::string_view> texts_;

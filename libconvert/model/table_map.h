@@ -16,7 +16,8 @@ class TreeMap {
   Id map(const PrefixTree<Id, Item>& from, PrefixTree<Id, Item>& to, Id id, MapItem map_item) {
     if (mapped_.size() < from.size()) mapped_.resize(from.size());
     // Only the empty sequence maps to id 0, so 0 can also mean "not yet".
-    for (; id != Id{} && mapped_[index_of(id)] == Id{}; id = from.parent_of(id)) path_.push_back(id);
+    for (; id != Id{} && mapped_[index_of(id)] == Id{}; id = from.parent_of(id))
+      path_.push_back(id);
     Id result = mapped_[index_of(id)];
     for (; !path_.empty(); path_.pop_back()) {
       result = to.intern(result, map_item(from.last_of(path_.back())));

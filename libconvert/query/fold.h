@@ -12,8 +12,9 @@ class Fold {
  public:
   // Durations are not compared: a sum has none.
   void add(const Sample& sample) {
-    const uint64_t ids = hash_step(uint64_t{index_of(sample.stack)} << 32U | index_of(sample.thread),
-                                   uint64_t{index_of(sample.metric)} << 20U);
+    const uint64_t ids =
+        hash_step(uint64_t{index_of(sample.stack)} << 32U | index_of(sample.thread),
+                  uint64_t{index_of(sample.metric)} << 20U);
     const uint64_t hash =
         hash_step(hash_step(ids, index_of(sample.labels)), static_cast<uint64_t>(sample.time_ns));
     const uint32_t position = index_.find_or_add(hash, rows_.size(), [&](uint32_t at) {

@@ -26,6 +26,7 @@ class Reader {
   // The input's clock and range. Called before any task, and only if the query needs them. An
   // untimed format gives `Extent{}`. A reader that cannot tell without decoding gives nothing, and
   // must not have read yet: the pipeline then finds out with one pass and opens a new reader.
+  // An input that can be rewound is rewound afterwards.
   virtual std::optional<Extent> survey() { return std::nullopt; }
 
   // The next piece of work, or an empty task at the end. One thread at a time calls this, while

@@ -13,6 +13,9 @@ void append_utf8(std::string& out, char32_t code_point);
 // Keeps what is UTF-8, and takes every other byte as Latin-1.
 std::string repair_utf8(std::string_view text);
 
+// Of ASCII letters only.
+std::string lower_case(std::string_view text);
+
 // Spells out control characters (`\n`, `\x1b`), so that a name cannot break a line or steer a
 // terminal.
 std::string printable(std::string_view text);

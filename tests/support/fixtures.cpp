@@ -25,7 +25,8 @@ std::string converted(const std::string& input, const std::string& format,
       diagnostics);
   std::string bytes;
   Output output = Output::to_memory(bytes);
-  writer.write(profile, {.selection = selection, .shape = shape, .jobs = jobs}, output, diagnostics);
+  writer.write(profile, {.selection = selection, .shape = shape, .jobs = jobs}, output,
+               diagnostics);
   output.commit();
   return bytes;
 }

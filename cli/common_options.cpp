@@ -1,0 +1,89 @@
+#include "cli/common_options.h"
+
+#include <algorithm>
+
+#include "formats/table.h"
+
+namespace profconv::cli {
+
+void add_selection_options(Parser& parser, Selection& selection) {
+  parser.section("Selection");
+  parser.option(
+      "metric", "NAME", selection.metric,
+      "cpu, cpu-time, wall, alloc, live, lock, nativemem, leak, nativelock, trace, time, or "
+      "the input's own name for one; `profconv info` lists them");
+  parser.option(
+      "weight", "count|value",
+      [&](const std::string& value) {
+        selection.weight =
+            to_choice("--weight", value, {"count", "value"}) == 0 ? Weight::count : Weight::value;
+      },
+      "samples, or what they are worth in nanoseconds or bytes");
+  parser.option("from", "TIME", selection.from,
+                "start here: 90s, 1m30s, 25%, -10s (from the end), 10:03:05.5, ISO 8601 or epoch "
+                "milliseconds");
+  parser.option("to", "TIME", selection.to, "end just before this");
+  parser.option("thread", "REGEX", selection.threads, "keep these threads, by name or id");
+  parser.option("exclude-thread", "REGEX", selection.exclude_threads, "drop these threads");
+  parser.option("label", "KEY=VALUE", selection.labels,
+                "keep samples with this label; also != =~ !~ < <= > >=; repeats must all hold");
+  parser.option("include", "REGEX", selection.include, "keep stacks that have such a frame");
+  parser.option("exclude", "REGEX", selection.exclude, "drop stacks that have such a frame");
+  parser.option(
+      "tail", "PERCENT",
+      [&](const std::string& value) {
+        selection.tail_percent = to_percent("--tail", value);
+        // jfrconv reads 0.1 as a tenth, so a bare fraction could mean either.
+        if (!value.ends_with('%') && selection.tail_percent != 0) {
+          parser.fail("--tail needs a percent sign, as in --tail 10%");
+        }
+      },
+      "for leak: leave out what was allocated in this last part (default 10%)");
+  parser.flag("allow-empty", selection.allow_empty, "succeed even if nothing is selected");
+}
+
+void add_frame_options(Parser& parser, Shape& shape) {
+  parser.section("Shape");
+  parser.flag("lines", shape.lines, "tell the lines of a function apart");
+  parser.flag("simple", shape.simple, "leave out Java packages");
+  parser.flag("raw-names", shape.raw_names,
+              "keep the parts of lambda names that change from run to run");
+  parser.option("hide", "REGEX", shape.hide, "remove such frames, and keep their weight");
+  parser.option("root", "REGEX", shape.root,
+                "start stacks at such a frame, and drop those without");
+  parser.option(
+      "skip", "N", [&](const std::string& value) { shape.skip = to_whole_number("--skip", value); },
+      "remove the N outermost frames");
+}
+
+void add_shape_options(Parser& parser, Shape& shape) {
+  add_frame_options(parser, shape);
+  parser.option("group-by", "thread|label:KEY", shape.group_by, "add a root frame for it");
+  parser.flag("reverse", shape.reverse, "start each stack at its leaf");
+  parser.flag("annotate", shape.annotate,
+              "tell interpreted, compiled and inlined frames apart: _[0] _[j] _[i]");
+  parser.option(
+      "min-width", "PERCENT",
+      [&](const std::string& value) { shape.min_width_percent = to_percent("--min-width", value); },
+      "fold narrower frames into their callers");
+  parser.option("title", "TEXT", shape.title, "the heading of a page or picture");
+}
+
+void add_run_options(Parser& parser, RunOptions& options) {
+  static constexpr unsigned most_jobs = 256;
+  parser.section("General");
+  parser.option(
+      "input-format", "NAME",
+      [&](const std::string& value) { options.input_format = input_format_named(value).name; },
+      "read the inputs as this, whatever they look like");
+  parser.option(
+      "jobs,j", "N",
+      [&](const std::string& value) {
+        options.jobs = std::min(to_whole_number("--jobs", value, 1), most_jobs);
+      },
+      "use at most N threads; the result is the same");
+  parser.flag("strict", options.strict, "fail on any warning");
+  parser.flag("quiet,q", options.quiet, "print no notes");
+}
+
+}  // namespace profconv::cli

@@ -1,0 +1,16 @@
+#include "formats/collapsed/format.h"
+
+#include "formats/collapsed/reader.h"
+#include "formats/collapsed/writer.h"
+
+namespace profconv::collapsed {
+
+Format format() {
+  return {.name = "collapsed",
+          .extensions = {".collapsed", ".folded", ".txt"},
+          .detect = detect,
+          .open = open,
+          .write = write};
+}
+
+}  // namespace profconv::collapsed

@@ -1,0 +1,10 @@
+// Collapsed stacks: one line for each stack, `caller;callee weight`.
+#pragma once
+
+#include "formats/common/format.h"
+
+namespace profconv::collapsed {
+
+Format format();
+
+}  // namespace profconv::collapsed

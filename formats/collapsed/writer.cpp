@@ -1,0 +1,171 @@
+#include "formats/collapsed/writer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "libconvert/support/units.h"
+
+namespace profconv::collapsed {
+namespace {
+
+constexpr size_t block_bytes = size_t{512} << 10U;
+
+// The text of each frame in use. The format has no escapes, so separators in a name are replaced.
+std::vector<std::string> frame_texts(const Tables& tables, bool annotate) {
+  std::vector<std::string> texts(tables.frames.size());
+  for (size_t i = 1; i < tables.stacks.size(); ++i) {
+    const FrameId id = tables.stacks.last_of(id_at<StackId>(i));
+    std::string& text = texts[index_of(id)];
+    if (!text.empty()) continue;
+    text = tables.name_of(tables.frames[id].function);
+    std::replace(text.begin(), text.end(), ';', ':');
+    std::replace_if(
+        text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r' || c == '\0'; }, ' ');
+    if (text.empty()) text = "[unknown]";
+    if (annotate) text += suffix_of(tables.frames[id].kind);
+  }
+  return texts;
+}
+
+// One column of numbers: a metric's weight for each stack.
+struct Column {
+  Column(const Profile& profile, MetricId metric)
+      : weights(profile.tables.stacks.size()), decimals(profile.tables.metric(metric).decimals) {
+    profile.samples.for_each([&](const Sample& sample) {
+      if (sample.metric == metric) weights[index_of(sample.stack)] += sample.weight(profile.weight);
+    });
+  }
+
+  [[nodiscard]] double size() const {
+    double sum = 0;
+    for (const int64_t weight : weights) sum += std::abs(static_cast<double>(weight));
+    return sum;
+  }
+
+  // Brings the total to that of `other`, with two more decimals if there is room for them.
+  void scale_to(const Column& other) {
+    if (size() == 0 || other.size() == 0) return;
+    const int more_decimals = other.size() < 1e12 ? 2 : 0;
+    const double factor = other.size() / size() * std::pow(10, more_decimals);
+    for (int64_t& weight : weights) weight = std::llround(static_cast<double>(weight) * factor);
+    decimals = other.decimals + more_decimals;
+  }
+
+  std::vector<int64_t> weights;
+  int decimals;
+};
+
+std::vector<Column> columns_of(const Profile& profile, Comparison comparison) {
+  std::vector<Column> columns;
+  if (comparison == Comparison::none) {
+    columns.emplace_back(profile, profile.chosen_metric());
+    return columns;
+  }
+  columns.emplace_back(profile, profile.tables.find_metric("before").value());
+  columns.emplace_back(profile, profile.tables.find_metric("after").value());
+  if (comparison == Comparison::by_share) columns[0].scale_to(columns[1]);
+  return columns;
+}
+
+// Visits the tree depth first, callees in order of name, with the length of each stack's text.
+template <class Visit>
+void visit_sorted(const StackTable& stacks, const std::vector<std::string>& texts, Visit visit) {
+  std::vector<StackId> first_callee(stacks.size());
+  std::vector<StackId> next_sibling(stacks.size());
+  for (size_t i = 1; i < stacks.size(); ++i) {
+    const auto stack = id_at<StackId>(i);
+    next_sibling[i] = std::exchange(first_callee[index_of(stacks.parent_of(stack))], stack);
+  }
+  const auto text_of = [&](StackId stack) -> const std::string& {
+    return texts[index_of(stacks.last_of(stack))];
+  };
+  std::vector<std::pair<StackId, size_t>> pending{{StackId::root, 0}};
+  while (!pending.empty()) {
+    const auto [stack, length] = pending.back();
+    pending.pop_back();
+    visit(stack, length);
+    const auto first = static_cast<ptrdiff_t>(pending.size());
+    for (StackId callee = first_callee[index_of(stack)]; callee != StackId::root;
+         callee = next_sibling[index_of(callee)]) {
+      pending.emplace_back(callee, length + text_of(callee).size() + 1);
+    }
+    std::sort(pending.begin() + first, pending.end(),
+              [&](const auto& a, const auto& b) { return text_of(a.first) > text_of(b.first); });
+  }
+}
+
+struct Line {
+  StackId stack;
+  size_t frames_bytes;  // With a separator after each frame.
+};
+
+// The tree leads from callee to caller, so the line is filled from its end.
+void append_frames(std::string& out, const Line& line, const StackTable& stacks,
+                   const std::vector<std::string>& texts) {
+  out.resize(out.size() + line.frames_bytes);
+  char* at = out.data() + out.size();
+  for (StackId stack = line.stack; stack != StackId::root; stack = stacks.parent_of(stack)) {
+    const std::string& text = texts[index_of(stacks.last_of(stack))];
+    *--at = ';';
+    at -= text.size();
+    text.copy(at, text.size());
+  }
+  out.pop_back();
+}
+
+}  // namespace
+
+std::string_view suffix_of(FrameKind kind) {
+  switch (kind) {
+    case FrameKind::interpreted:
+      return "_[0]";
+    case FrameKind::compiled_c1:
+      return "_[1]";
+    case FrameKind::managed:
+    case FrameKind::compiled:
+      return "_[j]";
+    case FrameKind::inlined:
+    case FrameKind::native_inlined:
+    case FrameKind::object_class:
+      return "_[i]";
+    case FrameKind::kernel:
+    case FrameKind::object_class_large:
+      return "_[k]";
+    default:
+      return "";
+  }
+}
+
+void write(const Profile& profile, const WriteOptions& options, Output& output,
+           Diagnostics& /*diagnostics*/) {
+  const StackTable& stacks = profile.tables.stacks;
+  const std::vector<std::string> texts = frame_texts(profile.tables, options.shape.annotate);
+  const std::vector<Column> columns = columns_of(profile, options.comparison);
+
+  std::vector<std::vector<Line>> blocks(1);
+  size_t filled_bytes = 0;
+  visit_sorted(stacks, texts, [&](StackId stack, size_t length) {
+    const auto weighs = [&](const Column& column) { return column.weights[index_of(stack)] != 0; };
+    if (std::none_of(columns.begin(), columns.end(), weighs)) return;
+    if (filled_bytes >= block_bytes) {
+      blocks.emplace_back();
+      filled_bytes = 0;
+    }
+    blocks.back().push_back({stack, length});
+    filled_bytes += length;
+  });
+
+  output.write_blocks(options.jobs, blocks.size(), [&](size_t block, std::string& text) {
+    for (const Line& line : blocks[block]) {
+      append_frames(text, line, stacks, texts);
+      for (const Column& column : columns) {
+        text += ' ';
+        text += format_decimal(column.weights[index_of(line.stack)], column.decimals);
+      }
+      text += '\n';
+    }
+  });
+}
+
+}  // namespace profconv::collapsed

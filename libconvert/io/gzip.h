@@ -1,0 +1,64 @@
+// Gzip by ISA-L, which is several times as fast as zlib in both directions.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "libconvert/io/stored_bytes.h"
+
+struct inflate_state;
+
+namespace profconv {
+
+inline constexpr std::string_view gzip_magic = "\x1f\x8b";
+
+// Reads any number of members. Data that is cut or damaged ends early, and `damage` says why.
+class GzipReader {
+ public:
+  // `start` has been read from `stored` already.
+  GzipReader(StoredBytes& stored, std::string_view start);
+  GzipReader(const GzipReader&) = delete;
+  GzipReader& operator=(const GzipReader&) = delete;
+  ~GzipReader();
+
+  size_t read(char* buffer, size_t size);
+  [[nodiscard]] const std::string& damage() const { return damage_; }
+
+ private:
+  void refill();
+  void start_member();
+  void stop(std::string damage);
+
+  StoredBytes& stored_;
+  std::unique_ptr<inflate_state> state_;
+  std::string packed_;
+  bool stored_ended_ = false;
+  bool in_member_ = false;
+  bool ended_ = false;
+  std::string damage_;
+};
+
+// Part of a gzip stream. Parts do not depend on each other, so they can be made in parallel.
+struct GzipPart {
+  std::string bytes;
+  uint32_t checksum = 0;
+  size_t plain_bytes = 0;
+};
+
+GzipPart compress_part(std::string_view plain);
+
+// Makes one member of parts, since some viewers read only the first member of a file.
+class GzipEnvelope {
+ public:
+  static std::string_view header();
+  void count(const GzipPart& part);
+  [[nodiscard]] std::string trailer() const;
+
+ private:
+  uint32_t checksum_ = 0;
+  uint64_t plain_bytes_ = 0;
+};
+
+}  // namespace profconv

@@ -1,0 +1,46 @@
+#include "libconvert/model/table_map.h"
+
+namespace profconv {
+
+StringId TableMap::string(StringId id) {
+  return strings_.get(id, [&] { return to_.strings.intern(from_.strings[id]); });
+}
+
+FunctionId TableMap::function(FunctionId id) {
+  return functions_.get(id, [&] {
+    const Function from = from_.functions[id];
+    return to_.functions.intern({string(from.name), string(from.owner), string(from.signature),
+                                 string(from.module), string(from.file), from.start_line});
+  });
+}
+
+FrameId TableMap::frame(FrameId id) {
+  return frames_.get(id, [&] {
+    Frame frame = from_.frames[id];
+    frame.function = function(frame.function);
+    return to_.frames.intern(frame);
+  });
+}
+
+StackId TableMap::stack(StackId id) {
+  return stacks_.map(from_.stacks, to_.stacks, id, [&](FrameId each) { return frame(each); });
+}
+
+ThreadId TableMap::thread(ThreadId id) {
+  return threads_.get(id, [&] {
+    Thread thread = from_.threads[id];
+    thread.name = string(thread.name);
+    thread.process_name = string(thread.process_name);
+    return to_.threads.intern(thread);
+  });
+}
+
+LabelSetId TableMap::labels(LabelSetId id) {
+  return label_sets_.map(from_.label_sets, to_.label_sets, id, [&](LabelId each) {
+    const Label from = from_.labels[each];
+    return to_.labels.intern(
+        {string(from.key), string(from.text), from.number, string(from.unit), from.kind});
+  });
+}
+
+}  // namespace profconv

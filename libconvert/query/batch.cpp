@@ -1,0 +1,143 @@
+#include "libconvert/query/batch.h"
+
+#include "libconvert/query/window.h"
+#include "libconvert/support/text.h"
+#include "profconv/error.h"
+
+namespace profconv {
+
+Batch::Batch(const Needs& needs) : needs_(needs) {}
+
+std::optional<MetricId> Batch::metric(const Metric& metric) {
+  Metric declared = metric;
+  declared.name = repair_utf8(metric.name);
+  declared.unit = repair_utf8(metric.unit);
+  const MetricId id = tables.intern_metric(declared);
+  Metric& known = tables.metrics[index_of(id)];
+  if (declared.decimals > known.decimals) {
+    const int64_t factor = power_of_ten(declared.decimals - known.decimals);
+    for (Sample& sample : samples_.rows()) {
+      if (sample.metric == id) sample.scale_weights(factor);
+    }
+  }
+  known = std::move(declared);
+  if (!needs_.metric.empty() && !known.answers_to(needs_.metric)) return std::nullopt;
+  return id;
+}
+
+FunctionId Batch::function(Function function) {
+  if (!needs_.detail.jvm_details) function.signature = {};
+  if (needs_.detail.names == NameDetail::labels) {
+    function = {.name = function.name, .owner = function.owner};
+  }
+  return tables.functions.intern(function);
+}
+
+FrameId Batch::frame(Frame frame) {
+  if (!needs_.detail.lines || frame.line < 0) frame.line = 0;
+  if (!needs_.detail.jvm_details) frame.bytecode_index = 0;
+  if (!needs_.detail.tiers) frame.kind = without_tier(frame.kind);
+  return tables.frames.intern(frame);
+}
+
+FrameId Batch::frame(std::string_view name, FrameKind kind) {
+  return frame({.function = function({.name = string(name)}), .kind = kind});
+}
+
+StackId Batch::no_stack() {
+  if (no_stack_ == StackId::root) {
+    no_stack_ = stack(StackId::root, frame(no_stack_name, FrameKind::synthetic));
+  }
+  return no_stack_;
+}
+
+StackId Batch::truncated() {
+  return stack(StackId::root, frame(truncated_name, FrameKind::synthetic));
+}
+
+ThreadId Batch::thread(Thread thread) {
+  if (!needs_.detail.threads) return ThreadId::none;
+  if (!needs_.detail.jvm_details) thread.file_id = 0;
+  return tables.threads.intern(thread);
+}
+
+std::optional<StringId> Batch::label_key(std::string_view key) {
+  if (!label_keys_.contains(key)) label_keys_.emplace(key);
+  if (!needs_.wants_label(key)) return std::nullopt;
+  return string(key);
+}
+
+LabelSetId Batch::with_label(LabelSetId set, const Label& label) {
+  return tables.label_sets.intern(set, tables.labels.intern(label));
+}
+
+LabelSetId Batch::with_label(LabelSetId set, std::string_view key, std::string_view text) {
+  const auto id = label_key(key);
+  return id ? with_label(set, {.key = *id, .text = string(text)}) : set;
+}
+
+LabelSetId Batch::with_label(LabelSetId set, std::string_view key, int64_t number,
+                             std::string_view unit) {
+  const auto id = label_key(key);
+  if (!id) return set;
+  return with_label(
+      set, {.key = *id, .number = number, .unit = string(unit), .kind = LabelKind::number});
+}
+
+void Batch::add(Sample sample) {
+  const Metric& metric = tables.metric(sample.metric);
+  if (!metric.has_count) sample.count = 0;
+  if (!metric.has_value) sample.value = 0;
+  if (sample.stack == StackId::root) sample.stack = no_stack();
+  if (metric.shape == MetricShape::untimed) {
+    if (needs_.window != TimeRange::all()) throw_untimed();
+    sample.time_ns = needs_.origin_ns;
+    keep(sample);
+    return;
+  }
+  if (sample.time_ns < -max_time_ns || sample.duration_ns < 0 || sample.duration_ns > max_time_ns ||
+      sample.time_ns > max_time_ns - sample.duration_ns) {
+    throw Error(ErrorKind::bad_input, "", "has a time that is out of range; check it for damage");
+  }
+  sample_range_.extend({sample.time_ns, sample.time_ns + std::max<int64_t>(sample.duration_ns, 1)});
+  if (metric.shape == MetricShape::slice && sample.duration_ns > 0) {
+    add_slice(sample);
+  } else if (needs_.window.contains(sample.time_ns)) {
+    keep(sample);
+  }
+}
+
+// Cuts at the window's edges and at every step. The call is counted where it opens.
+void Batch::add_slice(Sample slice) {
+  const int64_t end_ns = std::min(slice.time_ns + slice.duration_ns, needs_.window.end_ns);
+  const int64_t scale = power_of_ten(tables.metric(slice.metric).decimals);
+  if (slice.time_ns < needs_.window.start_ns) {
+    slice.time_ns = needs_.window.start_ns;
+    slice.count = 0;
+  }
+  while (slice.time_ns < end_ns) {
+    slice.duration_ns = end_ns - slice.time_ns;
+    if (needs_.step_ns > 0) {
+      const int64_t used_ns =
+          slice.time_ns - step_start(slice.time_ns, needs_.origin_ns, needs_.step_ns);
+      slice.duration_ns = std::min(slice.duration_ns, needs_.step_ns - used_ns);
+    }
+    slice.value = multiply_weight(slice.duration_ns, scale);
+    keep(slice);
+    slice.time_ns += slice.duration_ns;
+    slice.count = 0;
+  }
+}
+
+void Batch::keep(Sample sample) {
+  if (needs_.detail.time == TimeDetail::exact) {
+    samples_.append(sample);
+    return;
+  }
+  sample.time_ns =
+      needs_.step_ns > 0 ? step_start(sample.time_ns, needs_.origin_ns, needs_.step_ns) : 0;
+  sample.duration_ns = 0;
+  samples_.add(sample);
+}
+
+}  // namespace profconv

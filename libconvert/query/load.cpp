@@ -1,0 +1,145 @@
+#include "libconvert/query/load.h"
+
+#include "libconvert/query/collector.h"
+#include "libconvert/query/empty_selection.h"
+#include "libconvert/query/metric_choice.h"
+#include "libconvert/query/sources.h"
+#include "libconvert/query/window.h"
+#include "libconvert/transform/reshape.h"
+#include "profconv/error.h"
+
+namespace profconv {
+namespace {
+
+// The options, parsed.
+struct Plan {
+  Plan(const Selection& selection, const Shape& shape)
+      : window(selection.from, selection.to),
+        threads(selection),
+        labels(selection.labels.begin(), selection.labels.end()),
+        reshaping(selection, shape) {
+    if (!(selection.tail_percent >= 0 && selection.tail_percent <= 100)) {
+      throw Error(ErrorKind::bad_option, "", "--tail must be from 0% to 100%");
+    }
+  }
+
+  [[nodiscard]] std::vector<std::string> label_keys() const {
+    std::vector<std::string> keys = reshaping.grouping.label_keys();
+    for (const LabelTest& test : labels) keys.push_back(test.key());
+    return keys;
+  }
+
+  Window window;
+  ThreadFilter threads;
+  std::vector<LabelTest> labels;
+  Reshaping reshaping;
+};
+
+Needs needs_of(const Query& query, const Plan& plan) {
+  Needs needs{.metric = query.selection.metric,
+              .detail = query.detail,
+              .jobs = query.jobs,
+              .leak_tail = query.selection.tail_percent / 100,
+              .spans = query.spans};
+  Detail& detail = needs.detail;
+  detail.threads =
+      detail.threads || plan.threads.is_set() || plan.reshaping.grouping.uses_threads();
+  for (std::string& key : plan.label_keys()) detail.label_keys.push_back(std::move(key));
+  detail.lines = detail.lines || query.shape.lines;
+  detail.tiers = detail.tiers || query.shape.annotate;
+  return needs;
+}
+
+// The least of 1, 2, 5, 10, 20... that gives at most about one step to a pixel.
+int64_t first_step_ns(TimeRange range) {
+  constexpr int64_t most_steps = 2000;
+  const int64_t length_ns = range.is_known() ? range.end_ns - range.start_ns : 0;
+  for (int64_t decade = 1;; decade *= 10) {
+    for (const int64_t digit : {1, 2, 5}) {
+      if (length_ns / (digit * decade) <= most_steps) return digit * decade;
+    }
+  }
+}
+
+void settle_times(Needs& needs, Sources& sources, const Window& window) {
+  const bool in_steps = needs.detail.time == TimeDetail::steps;
+  if (!window.is_set() && !in_steps) return;
+  sources.survey();
+  if (window.is_set()) sources.require_times();
+  const Extent extent = sources.extent();
+  if (!extent.timed) return;
+  needs.window = window.resolve(extent);
+  needs.origin_ns = extent.range.start_ns;
+  if (in_steps) needs.step_ns = first_step_ns(extent.range.within(needs.window));
+}
+
+bool has_samples_of(const Profile& profile, MetricId metric) {
+  if (profile.metrics.size() == 1) return !profile.samples.empty();
+  bool found = false;
+  profile.samples.for_each([&](const Sample& sample) { found = found || sample.metric == metric; });
+  return found;
+}
+
+// Where a filter emptied the default metric but left others, the first of those is shown.
+void skip_empty_default(Profile& profile) {
+  while (profile.metrics.size() > 1 && !has_samples_of(profile, profile.chosen_metric())) {
+    profile.metrics.erase(profile.metrics.begin());
+    profile.weight = profile.tables.metric(profile.chosen_metric()).default_weight;
+  }
+}
+
+Profile load_from(Sources& sources, Needs& needs, const Plan& plan, const Query& query,
+                  Diagnostics& diagnostics) {
+  settle_times(needs, sources, plan.window);
+  Collector collector(needs, plan.threads, plan.labels);
+  sources.decode([&](Batch& batch, Source& source) { collector.add(batch, source); },
+                 query.progress, diagnostics);
+  Profile profile = collector.take_profile();
+  profile.extent = sources.extent();
+  profile.window = needs.window;
+  for (const Source& source : sources.all()) {
+    profile.origins.push_back(source.origin);
+    if (!source.has_call_graph) profile.call_graph = {};
+  }
+  if (plan.threads.is_set() || !plan.labels.empty()) profile.call_graph = {};
+
+  const Selection& selection = query.selection;
+  if (profile.tables.metrics.empty() && plan.window.is_set() && profile.extent.timed &&
+      !selection.allow_empty) {
+    throw Error(
+        ErrorKind::bad_query, "",
+        "has no samples in that window; the recording lasts " + describe_range(profile.extent));
+  }
+  choose_metrics(profile, selection, needs.detail.all_metrics, collector.tallies(), sources.all(),
+                 diagnostics);
+  reshape(profile, plan.reshaping, needs.detail);
+
+  if (profile.samples.empty() && !selection.allow_empty) {
+    const MetricTally& tally = collector.tallies()[index_of(profile.chosen_metric())];
+    throw Error(ErrorKind::bad_query, "",
+                explain_empty(profile, tally, plan.labels, collector.label_keys()));
+  }
+  if (!profile.samples.empty()) skip_empty_default(profile);
+  for (const std::string& key : plan.label_keys()) {
+    if (collector.label_keys().contains(key)) continue;
+    diagnostics.note("no-label " + key,
+                     sources.name() + ": " + explain_missing_label(key, collector.label_keys()));
+  }
+  return profile;
+}
+
+}  // namespace
+
+void validate(const Selection& selection, const Shape& shape) { const Plan plan(selection, shape); }
+
+Profile load(std::vector<Input> inputs, const DetectFormat& detect, const Query& query,
+             Diagnostics& diagnostics) {
+  const Plan plan(query.selection, query.shape);
+  Needs needs = needs_of(query, plan);
+  Sources sources(std::move(inputs), detect, needs);
+  Profile profile;
+  blame(sources.name(), [&] { profile = load_from(sources, needs, plan, query, diagnostics); });
+  return profile;
+}
+
+}  // namespace profconv

@@ -1,0 +1,85 @@
+#include "libconvert/query/sample_filter.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <compare>
+
+#include "libconvert/support/units.h"
+#include "profconv/error.h"
+
+namespace profconv {
+namespace {
+
+// As integers where both are, since ids have more digits than a double holds.
+std::partial_ordering compare_numbers(const std::string& a, const std::string& b) {
+  if (const auto x = parse_integer(a), y = parse_integer(b); x && y) return *x <=> *y;
+  if (const auto x = parse_number(a), y = parse_number(b); x && y) return *x <=> *y;
+  return std::partial_ordering::unordered;
+}
+
+}  // namespace
+
+ThreadFilter::Matcher::Matcher(std::string_view option, const std::vector<std::string>& patterns)
+    : names(option, patterns) {
+  for (const std::string& pattern : patterns) {
+    if (const auto id = parse_integer(pattern); id && *id != 0) ids.push_back(*id);
+  }
+}
+
+bool ThreadFilter::Matcher::match(const Tables& tables, ThreadId thread) const {
+  const Thread facts = tables.threads[thread];
+  const int64_t id = facts.id != 0 ? facts.id : facts.java_id;
+  return names.match(tables.name_of(thread)) || std::find(ids.begin(), ids.end(), id) != ids.end();
+}
+
+ThreadFilter::ThreadFilter(const Selection& selection)
+    : wanted_("--thread", selection.threads),
+      unwanted_("--exclude-thread", selection.exclude_threads) {}
+
+bool ThreadFilter::keeps(const Tables& tables, ThreadId thread) const {
+  return (wanted_.names.empty() || wanted_.match(tables, thread)) &&
+         !unwanted_.match(tables, thread);
+}
+
+LabelTest::LabelTest(const std::string& text) {
+  const size_t at = std::min(text.find_first_of("=!<>"), text.size());
+  key_ = text.substr(0, at);
+  for (const std::string_view written : {"!=", "!~", "=~", "<=", ">=", "=", "<", ">"}) {
+    if (text.compare(at, written.size(), written) != 0) continue;
+    negated_ = written[0] == '!';
+    relation_ = negated_ || written == "=~" ? written.substr(1) : written;
+    operand_ = text.substr(at + written.size());
+    break;
+  }
+  if (key_.empty() || relation_.empty()) {
+    throw Error(
+        ErrorKind::bad_option, "",
+        fmt::format("--label '{}' is not a test; write KEY=VALUE, or use !=, =~, !~, <, <=, "
+                    "> or >=",
+                    text));
+  }
+  if (relation_ == "~") {
+    pattern_ = Patterns("--label", {operand_});
+  } else if (relation_ != "=" && !parse_number(operand_)) {
+    throw Error(ErrorKind::bad_option, "",
+                fmt::format("--label '{}' needs a plain number after {}", text, relation_));
+  }
+}
+
+bool LabelTest::holds(const Tables& tables, LabelSetId labels) const {
+  std::vector<std::string> values = tables.values_of(labels, key_);
+  if (values.empty()) values.emplace_back();
+  return negated_ != std::any_of(values.begin(), values.end(),
+                                 [&](const std::string& value) { return holds_for(value); });
+}
+
+bool LabelTest::holds_for(const std::string& value) const {
+  if (relation_ == "=") return value == operand_;
+  if (relation_ == "~") return pattern_.match(value);
+  const std::partial_ordering order = compare_numbers(value, operand_);
+  if (std::is_eq(order)) return relation_.ends_with('=');
+  return relation_[0] == '<' ? std::is_lt(order) : std::is_gt(order);
+}
+
+}  // namespace profconv

@@ -1,0 +1,51 @@
+// `--thread`, `--exclude-thread` and `--label`.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "libconvert/model/tables.h"
+#include "libconvert/query/pattern.h"
+
+namespace profconv {
+
+class ThreadFilter {
+ public:
+  explicit ThreadFilter(const Selection& selection);
+
+  [[nodiscard]] bool is_set() const { return !wanted_.names.empty() || !unwanted_.names.empty(); }
+  [[nodiscard]] bool keeps(const Tables& tables, ThreadId thread) const;
+
+ private:
+  struct Matcher {
+    Matcher(std::string_view option, const std::vector<std::string>& patterns);
+    [[nodiscard]] bool match(const Tables& tables, ThreadId thread) const;
+
+    Patterns names;
+    std::vector<int64_t> ids;
+  };
+
+  Matcher wanted_;
+  Matcher unwanted_;
+};
+
+// One `--label`. Where a key has several values, `=`, `=~` and the comparisons hold if they do for
+// any value, and `!=` and `!~` are their opposites.
+class LabelTest {
+ public:
+  explicit LabelTest(const std::string& text);
+
+  [[nodiscard]] const std::string& key() const { return key_; }
+  [[nodiscard]] bool holds(const Tables& tables, LabelSetId labels) const;
+
+ private:
+  [[nodiscard]] bool holds_for(const std::string& value) const;
+
+  std::string key_;
+  std::string relation_;  // Without its negation: "=", "~", "<", "<=", ">" or ">=".
+  bool negated_ = false;
+  std::string operand_;
+  Patterns pattern_;
+};
+
+}  // namespace profconv

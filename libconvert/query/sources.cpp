@@ -1,0 +1,143 @@
+#include "libconvert/query/sources.h"
+
+#include <fmt/core.h>
+
+#include "libconvert/query/window.h"
+#include "libconvert/support/ordered_work.h"
+#include "profconv/error.h"
+
+namespace profconv {
+namespace {
+
+// Empty at the end of the source.
+Work next_work(Source& source, const Needs& needs, const Sources::TakeBatch& take) {
+  Task task;
+  blame(source.origin.name, [&] { task = source.reader->next_task(); });
+  if (!task) return nullptr;
+  return [&source, &needs, &take, task = std::move(task)]() -> Finish {
+    auto batch = std::make_shared<Batch>(needs);
+    blame(source.origin.name, [&] { task(*batch); });
+    return [&source, &take, batch] { blame(source.origin.name, [&] { take(*batch, source); }); };
+  };
+}
+
+void close(Source& source, Diagnostics& diagnostics) {
+  if (!source.input.damage().empty()) {
+    source.reader->diagnostics.warn("cut-gzip", source.input.damage());
+  }
+  diagnostics.merge(source.reader->diagnostics, source.origin.name);
+  source.metrics_are_events = source.reader->metrics_are_events();
+  source.reader.reset();
+  source.input.park();
+}
+
+}  // namespace
+
+void blame(const std::string& place, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    if (error.has_place() || error.kind() == ErrorKind::bad_option) throw;
+    throw Error(error.kind(), place, error.what());
+  }
+}
+
+Sources::Sources(std::vector<Input> inputs, const DetectFormat& detect, const Needs& needs)
+    : detect_(detect), needs_(needs) {
+  for (Input& input : inputs) sources_.emplace_back(std::move(input));
+}
+
+void Sources::open(Source& source) {
+  blame(source.origin.name, [&] {
+    if (source.open == nullptr) {
+      SourceFormat format = detect_(source.input);
+      source.origin.format = std::move(format.name);
+      source.open = format.open;
+    }
+    source.reader = source.open(source.input, needs_);
+  });
+}
+
+void Sources::survey() {
+  for (Source& source : sources_) {
+    open(source);
+    blame(source.origin.name, [&] { survey(source); });
+    if (sources_.size() > 1) source.input.park();
+  }
+  surveyed_ = true;
+}
+
+void Sources::survey(Source& source) {
+  if (const auto extent = source.reader->survey()) {
+    source.extent = *extent;
+    if (source.input.can_rewind()) source.input.rewind();
+    return;
+  }
+  source.input.allow_rewind();
+  const Needs only_times{.jobs = needs_.jobs};
+  source.reader = source.open(source.input, only_times);
+  const TakeBatch take = [](Batch& batch, Source& each) { each.learn_extent(batch); };
+  run_in_order(needs_.jobs, [&] { return next_work(source, only_times, take); });
+  source.reader.reset();
+  source.input.rewind();
+}
+
+void Sources::decode(const TakeBatch& take, const std::function<void(double)>& progress,
+                     Diagnostics& diagnostics) {
+  const TakeBatch learn_and_take = [&](Batch& batch, Source& source) {
+    if (!surveyed_) source.learn_extent(batch);
+    std::vector<std::string>& writers = source.origin.writers;
+    if (!batch.writer.empty() && std::count(writers.begin(), writers.end(), batch.writer) == 0) {
+      writers.push_back(batch.writer);
+    }
+    diagnostics.merge(batch.diagnostics, source.origin.name);
+    take(batch, source);
+  };
+  size_t current = 0;
+  run_in_order(needs_.jobs, [&]() -> Work {
+    if (current == sources_.size()) return nullptr;
+    Source& source = sources_[current];
+    if (!source.reader) open(source);
+    if (progress) {
+      const double done = static_cast<double>(current) + source.input.fraction_read().value_or(-1);
+      progress(done / static_cast<double>(sources_.size()));
+    }
+    if (Work work = next_work(source, needs_, learn_and_take)) return work;
+    ++current;
+    // Its tasks may still be running, so closing waits for its turn.
+    return [&]() -> Finish { return [&] { close(source, diagnostics); }; };
+  });
+}
+
+Extent Sources::extent() const {
+  std::optional<Extent> all;
+  for (const Source& source : sources_) {
+    const Extent one = source.whole_extent();
+    if (one.timed && !one.range.is_known()) continue;
+    if (!all) all = one;
+    if (all->clock != one.clock) return {};
+    all->timed = all->timed && one.timed;
+    all->range.extend(one.range);
+  }
+  return all && all->range.is_known() ? *all : Extent{};
+}
+
+void Sources::require_times() const {
+  for (const Source& source : sources_) {
+    if (!source.extent.timed) blame(source.origin.name, throw_untimed);
+    if (source.extent.clock == sources_.front().extent.clock) continue;
+    throw Error(
+        ErrorKind::bad_query, source.origin.name,
+        fmt::format("is not on the clock of {}, so one window cannot apply to both; convert "
+                    "them apart",
+                    sources_.front().origin.name));
+  }
+}
+
+std::string Sources::name() const {
+  if (sources_.empty()) return "";
+  const std::string& first = sources_.front().origin.name;
+  return sources_.size() == 1 ? first : fmt::format("{} (and {} more)", first, sources_.size() - 1);
+}
+
+}  // namespace profconv

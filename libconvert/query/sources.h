@@ -1,0 +1,48 @@
+// Drives the readers of all inputs: their surveys, then their tasks, in parallel and in order.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "libconvert/query/load.h"
+#include "libconvert/query/source.h"
+
+namespace profconv {
+
+class Sources {
+ public:
+  using TakeBatch = std::function<void(Batch&, Source&)>;
+
+  // `needs` and `detect` must outlive this.
+  Sources(std::vector<Input> inputs, const DetectFormat& detect, const Needs& needs);
+
+  // Finds every input's extent before decoding.
+  void survey();
+  void decode(const TakeBatch& take, const std::function<void(double)>& progress,
+              Diagnostics& diagnostics);
+
+  // Of all inputs together. Untimed if any is, or if their clocks differ.
+  [[nodiscard]] Extent extent() const;
+  // Throws unless the inputs' samples have times on one clock.
+  void require_times() const;
+
+  [[nodiscard]] const std::deque<Source>& all() const { return sources_; }
+  // For an error that concerns them all.
+  [[nodiscard]] std::string name() const;
+
+ private:
+  void open(Source& source);
+  void survey(Source& source);
+
+  std::deque<Source> sources_;
+  const DetectFormat& detect_;
+  const Needs& needs_;
+  bool surveyed_ = false;
+};
+
+// Runs `work`, giving `place` to an `Error` that has none.
+void blame(const std::string& place, const std::function<void()>& work);
+
+}  // namespace profconv

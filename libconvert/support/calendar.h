@@ -1,0 +1,20 @@
+// Dates and times of day, in the zone of $TZ unless they name an offset.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace profconv {
+
+// "10:03", "10:03:05" or "10:03:05.5", as nanoseconds on the clock's face.
+std::optional<int64_t> parse_time_of_day(std::string_view text);
+
+// "2026-03-01", with or without "T10:03:05.5" and then "Z", "+02", "+0200" or "+02:00"; as Unix
+// nanoseconds.
+std::optional<int64_t> parse_iso_time(std::string_view text);
+
+// When the local clock shows `time_of_day_ns`, `days_later` than the day of `unix_ns`.
+int64_t local_time_on_day(int64_t unix_ns, int days_later, int64_t time_of_day_ns);
+
+}  // namespace profconv

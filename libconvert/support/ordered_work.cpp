@@ -1,0 +1,153 @@
+#include "libconvert/support/ordered_work.h"
+
+#include <algorithm>
+#include <condition_variable>
+#include <deque>
+#include <exception>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#ifdef __linux__
+#include <sched.h>
+#endif
+
+namespace profconv {
+namespace {
+
+// A failure takes its turn like any result, so the same one is reported for any number of threads.
+Finish rethrow_later() {
+  return [error = std::current_exception()] { std::rethrow_exception(error); };
+}
+
+// Every thread does the same: take a piece, work on it, then finish all pieces whose turn it is.
+class OrderedRun {
+ public:
+  OrderedRun(unsigned jobs, const std::function<Work()>& next) : jobs_(jobs), next_(next) {}
+
+  void run() {
+    take_part();
+    // No helper is started once `take` has given nothing.
+    for (std::thread& helper : helpers_) helper.join();
+    if (error_) std::rethrow_exception(error_);
+  }
+
+ private:
+  struct Piece {
+    Work work;
+    Finish finish;
+    bool done = false;
+  };
+
+  void take_part() {
+    while (Piece* piece = take()) {
+      try {
+        piece->finish = piece->work();
+      } catch (...) {
+        piece->finish = rethrow_later();
+      }
+      piece->work = nullptr;
+      finish_in_turn(*piece);
+    }
+  }
+
+  Piece* take() {
+    const std::lock_guard one_taker(taking_);
+    {
+      std::unique_lock lock(mutex_);
+      room_.wait(lock, [&] { return error_ || pieces_.size() < size_t{2} * jobs_; });
+      if (error_ || exhausted_) return nullptr;
+    }
+    Work work = next_work();
+    if (!work) return nullptr;
+    if (!exhausted_) start_helper();
+    const std::lock_guard lock(mutex_);
+    return &pieces_.emplace_back(Piece{std::move(work), nullptr, false});
+  }
+
+  Work next_work() {
+    try {
+      Work work = next_();
+      exhausted_ = !work;
+      return work;
+    } catch (...) {
+      exhausted_ = true;
+      return [finish = rethrow_later()] { return finish; };
+    }
+  }
+
+  void start_helper() {
+    if (helpers_.size() + 1 >= jobs_) return;
+    try {
+      helpers_.emplace_back([this] { take_part(); });
+    } catch (const std::system_error&) {
+      return;  // The system allows no more threads; those that we have do the work.
+    }
+  }
+
+  void finish_in_turn(Piece& piece) {
+    std::unique_lock lock(mutex_);
+    piece.done = true;
+    if (std::exchange(finishing_, true)) return;
+    while (!error_ && !pieces_.empty() && pieces_.front().done) {
+      Finish finish = std::exchange(pieces_.front().finish, nullptr);
+      lock.unlock();
+      const std::exception_ptr error = attempt(std::move(finish));
+      lock.lock();
+      error_ = error;
+      pieces_.pop_front();
+      room_.notify_all();
+    }
+    finishing_ = false;
+  }
+
+  static std::exception_ptr attempt(Finish&& pending) {
+    try {
+      if (const Finish finish = std::move(pending)) finish();
+      return nullptr;
+    } catch (...) {
+      return std::current_exception();
+    }
+  }
+
+  const unsigned jobs_;
+  const std::function<Work()>& next_;
+
+  std::mutex taking_;  // Guards the next two.
+  bool exhausted_ = false;
+  std::vector<std::thread> helpers_;
+
+  std::mutex mutex_;  // Guards the rest.
+  std::condition_variable room_;
+  std::deque<Piece> pieces_;
+  bool finishing_ = false;
+  std::exception_ptr error_;
+};
+
+}  // namespace
+
+void run_in_order(unsigned jobs, const std::function<Work()>& next) {
+  OrderedRun(std::max(jobs, 1U), next).run();
+}
+
+void run_in_order(unsigned jobs, size_t count, const std::function<Finish(size_t)>& work) {
+  size_t given = 0;
+  run_in_order(static_cast<unsigned>(std::min<size_t>(jobs, count)), [&]() -> Work {
+    if (given == count) return nullptr;
+    return [&work, index = given++] { return work(index); };
+  });
+}
+
+unsigned available_jobs() {
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+    return static_cast<unsigned>(CPU_COUNT(&allowed));
+  }
+#endif
+  return std::max(std::thread::hardware_concurrency(), 1U);
+}
+
+}  // namespace profconv

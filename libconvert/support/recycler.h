@@ -1,0 +1,35 @@
+// Lends out large buffers and takes them back. Filling a used one costs less than the page faults
+// of a new one. Thread-safe; it must outlive what it lends.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+namespace profconv {
+
+template <class Buffer>
+class Recycler {
+ public:
+  // A buffer as its last user left it. It returns when the last copy of the pointer goes.
+  std::shared_ptr<Buffer> take() {
+    return {take_spare().release(), [this](Buffer* buffer) {
+              const std::lock_guard lock(mutex_);
+              spare_.emplace_back(buffer);
+            }};
+  }
+
+ private:
+  std::unique_ptr<Buffer> take_spare() {
+    const std::lock_guard lock(mutex_);
+    if (spare_.empty()) return std::make_unique<Buffer>();
+    std::unique_ptr<Buffer> buffer = std::move(spare_.back());
+    spare_.pop_back();
+    return buffer;
+  }
+
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Buffer>> spare_;
+};
+
+}  // namespace profconv

@@ -1,0 +1,62 @@
+#include "libconvert/transform/namer.h"
+
+#include "libconvert/transform/java_names.h"
+
+namespace profconv {
+
+StringId Namer::styled(FunctionId raw) {
+  return names_.get(raw, [&] {
+    StringTable& strings = tables_.strings;
+    const Function function = tables_.functions[raw];
+    const std::string_view name = strings[function.name];
+    const auto tidy = [&](std::string_view text) {
+      return shape_.raw_names ? std::string(text) : without_run_marks(text);
+    };
+    if (function.owner == StringId::empty) {
+      const std::string whole = tidy(name);
+      const std::string_view shown = shape_.simple ? without_leading_package(whole) : whole;
+      return shown == name ? function.name : strings.intern(shown);
+    }
+    const StringId owner = classes_.get(function.owner, [&] {
+      const std::string whole = source_class_name(tidy(strings[function.owner]));
+      return strings.intern(shape_.simple ? without_package(whole) : whole);
+    });
+    return name.empty() ? owner
+                        : strings.intern(std::string(strings[owner]).append(".").append(name));
+  });
+}
+
+FunctionId Namer::function(FunctionId raw) {
+  Function function = tables_.functions[raw];
+  if (detail_.names != NameDetail::raw) {
+    function.name = styled(raw);
+    function.owner = function.signature = {};
+  } else if (shape_.simple && function.owner != StringId::empty) {
+    const std::string owner = source_class_name(tables_.strings[function.owner]);
+    function.owner = tables_.strings.intern(without_package(owner));
+  } else if (shape_.simple) {
+    function.name = styled(raw);
+  }
+  return tables_.functions.intern(function);
+}
+
+FrameId Namer::frame(FrameId raw) {
+  Frame frame = tables_.frames[raw];
+  if (detail_.names == NameDetail::labels) return labelled(frame);
+  frame.function = function(frame.function);
+  return tables_.frames.intern(frame);
+}
+
+FrameId Namer::labelled(Frame raw) {
+  StringId label = styled(raw.function);
+  if (shape_.lines && raw.line > 0) {
+    label = tables_.strings.intern(std::string(tables_.strings[label]) + ":" +
+                                   std::to_string(raw.line));
+  }
+  const FrameKind kind =
+      detail_.tiers ? raw.kind : kind_of_label_.get(label, [&] { return raw.kind; });
+  return tables_.frames.intern(
+      {.function = tables_.functions.intern({.name = label}), .kind = kind});
+}
+
+}  // namespace profconv

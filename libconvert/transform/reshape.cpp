@@ -1,0 +1,145 @@
+#include "libconvert/transform/reshape.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "libconvert/transform/namer.h"
+#include "libconvert/transform/narrow_frames.h"
+#include "profconv/error.h"
+
+namespace profconv {
+namespace {
+
+struct FrameFate {
+  FrameId named{};
+  bool included = false;
+  bool excluded = false;
+  bool is_root = false;
+  bool hidden = false;
+};
+
+// What a stack inherits from its caller.
+struct StackFate {
+  StackId shaped = StackId::root;
+  uint32_t skipped : 29 = 0;
+  uint32_t included : 1 = 0;
+  uint32_t excluded : 1 = 0;
+  uint32_t rooted : 1 = 0;
+
+  [[nodiscard]] bool is_kept() const { return included != 0 && excluded == 0 && rooted != 0; }
+};
+
+std::vector<FrameFate> judge_frames(const Tables& tables, Namer& namer,
+                                    const Reshaping& reshaping) {
+  std::vector<FrameFate> fates(tables.frames.size());
+  for (size_t i = 1; i < fates.size(); ++i) {
+    const auto raw = id_at<FrameId>(i);
+    const std::string_view name = namer.styled_name(tables.frames[raw].function);
+    fates[i] = {namer.frame(raw), reshaping.include.match(name), reshaping.exclude.match(name),
+                reshaping.root.match(name), reshaping.hide.match(name)};
+  }
+  return fates;
+}
+
+// Everything up to `hide`, in one forward loop over the tree.
+void name_and_trim(Profile& profile, Namer& namer, const Reshaping& reshaping) {
+  Tables& tables = profile.tables;
+  const std::vector<FrameFate> frames = judge_frames(tables, namer, reshaping);
+  const StackTable raw = std::exchange(tables.stacks, {});
+  PodVector<StackFate> stacks;
+  stacks.reserve(raw.size());
+  stacks.push_back({.included = reshaping.include.empty(), .rooted = reshaping.root.empty()});
+  for (size_t i = 1; i < raw.size(); ++i) {
+    const FrameFate& frame = frames[index_of(raw.last_of(id_at<StackId>(i)))];
+    StackFate stack = stacks[index_of(raw.parent_of(id_at<StackId>(i)))];
+    if (frame.included) stack.included = 1;
+    if (frame.excluded) stack.excluded = 1;
+    if (frame.is_root) stack.rooted = 1;
+    if (stack.rooted != 0 && stack.skipped < reshaping.shape.skip) {
+      ++stack.skipped;
+    } else if (stack.rooted != 0 && stack.excluded == 0 && !frame.hidden) {
+      stack.shaped = tables.stacks.intern(stack.shaped, frame.named);
+    }
+    stacks.push_back(stack);
+  }
+  profile.samples.rewrite([&](Sample& sample) {
+    const StackFate stack = stacks[index_of(sample.stack)];
+    if (!stack.is_kept()) return false;
+    sample.stack = stack.shaped;
+    if (sample.stack == StackId::root) {
+      const FrameId marker = namer.frame(tables.named_frame(no_stack_name, FrameKind::synthetic));
+      sample.stack = tables.stacks.intern(StackId::root, marker);
+    }
+    return true;
+  });
+}
+
+void reverse_and_group(Profile& profile, Namer& namer, const Reshaping& reshaping) {
+  Tables& tables = profile.tables;
+  const StackTable before = std::exchange(tables.stacks, {});
+  const auto build = [&](const Sample& sample) {
+    StackId stack = StackId::root;
+    for (const std::string& root : reshaping.grouping.roots_of(tables, sample)) {
+      stack =
+          tables.stacks.intern(stack, namer.frame(tables.named_frame(root, FrameKind::synthetic)));
+    }
+    std::vector<FrameId> frames = before.items_of(sample.stack);
+    if (reshaping.shape.reverse) std::reverse(frames.begin(), frames.end());
+    for (const FrameId frame : frames) stack = tables.stacks.intern(stack, frame);
+    return stack;
+  };
+  struct Key {
+    StackId stack{};
+    ThreadId thread{};
+    LabelSetId labels{};
+    bool operator==(const Key&) const = default;
+  };
+  InternTable<uint32_t, Key> keys;
+  IdCache<uint32_t, StackId> built;
+  profile.samples.rewrite([&](Sample& sample) {
+    const Key key = reshaping.grouping.is_set() ? Key{sample.stack, sample.thread, sample.labels}
+                                                : Key{sample.stack};
+    sample.stack = built.get(keys.intern(key), [&] { return build(sample); });
+    return true;
+  });
+}
+
+void name_call_graph(CallGraph& graph, Namer& namer) {
+  for (CallGraph::Node& node : graph.nodes) node.function = namer.function(node.function);
+  for (CallGraph::Edge& edge : graph.edges) {
+    edge.caller = namer.function(edge.caller);
+    edge.callee = namer.function(edge.callee);
+  }
+}
+
+}  // namespace
+
+Reshaping::Reshaping(const Selection& selection, Shape options)
+    : shape(std::move(options)),
+      include("--include", selection.include),
+      exclude("--exclude", selection.exclude),
+      root("--root", shape.root),
+      hide("--hide", shape.hide),
+      grouping(shape.group_by) {
+  if (!(shape.min_width_percent >= 0 && shape.min_width_percent <= 100)) {
+    throw Error(ErrorKind::bad_option, "", "--min-width must be from 0% to 100%");
+  }
+}
+
+bool Reshaping::keeps_stacks() const {
+  return include.empty() && exclude.empty() && root.empty() && hide.empty() && shape.skip == 0 &&
+         !shape.reverse && !grouping.is_set() && shape.min_width_percent == 0;
+}
+
+void reshape(Profile& profile, const Reshaping& reshaping, const Detail& detail) {
+  const Shape& shape = reshaping.shape;
+  if (reshaping.keeps_stacks() && detail.names == NameDetail::raw && !shape.simple) return;
+  if (!reshaping.keeps_stacks()) profile.call_graph = {};
+  Namer namer(profile.tables, shape, detail);
+  name_and_trim(profile, namer, reshaping);
+  name_call_graph(profile.call_graph, namer);
+  if (shape.reverse || reshaping.grouping.is_set()) reverse_and_group(profile, namer, reshaping);
+  if (shape.min_width_percent > 0) fold_narrow_frames(profile, shape.min_width_percent / 100);
+}
+
+}  // namespace profconv

@@ -1,0 +1,31 @@
+// The options that act on stacks, in the order in which they apply:
+//
+//     names -> include, exclude -> root -> skip -> hide -> reverse -> group by -> min width
+#pragma once
+
+#include "libconvert/model/profile.h"
+#include "libconvert/query/detail.h"
+#include "libconvert/query/pattern.h"
+#include "libconvert/transform/grouping.h"
+
+namespace profconv {
+
+struct Reshaping {
+  // Throws `ErrorKind::bad_option` if an option is malformed.
+  Reshaping(const Selection& selection, Shape options);
+
+  // Whether stacks stay as they are, names aside.
+  [[nodiscard]] bool keeps_stacks() const;
+
+  Shape shape;
+  Patterns include;
+  Patterns exclude;
+  Patterns root;
+  Patterns hide;
+  Grouping grouping;
+};
+
+// Only `include`, `exclude` and `root` drop samples. The rest keep every weight.
+void reshape(Profile& profile, const Reshaping& reshaping, const Detail& detail);
+
+}  // namespace profconv
