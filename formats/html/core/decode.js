@@ -1,0 +1,249 @@
+// From the page's embedded text to a profile. The inverse of encoder.cpp and header.cpp.
+import { readColumns } from './columns.js';
+import { StackTree } from './stack_tree.js';
+
+/** @import { ColumnReader } from './columns.js' */
+/** @typedef {(name: string) => ColumnReader} Columns */
+/** @typedef {'count' | 'value'} Weight */
+/**
+ * @typedef {object} Metric
+ * @property {string} name
+ * @property {string} unit Of the value.
+ * @property {string} counts What is counted: samples, events or calls.
+ * @property {Weight[]} weights The default comes first.
+ * @property {number} decimals Weights are stored times ten to this power.
+ * @property {boolean} estimated The stacks are a guess.
+ * @property {number} cellCount
+ */
+/**
+ * Times are nanoseconds since the start of the recording.
+ * @typedef {object} Time
+ * @property {number} stepNs
+ * @property {number} startNs
+ * @property {number} endNs
+ */
+/**
+ * @typedef {object} Header
+ * @property {string} title
+ * @property {string[]} sources
+ * @property {number | null} unixStartMs
+ * @property {number} durationNs 0 if unknown.
+ * @property {Time | null} time
+ * @property {Metric[]} metrics The chosen one first.
+ * @property {string} selectedMetric As the user asked for it, if at all.
+ * @property {[string, string][]} options Those that made the page; a switch has an empty value.
+ * @property {'off' | 'share' | 'absolute'} compare
+ * @property {string} initialView
+ * @property {number} nodeCount
+ * @property {{name: string, hue: number, hueRange: number, saturation: number, isCode: boolean}[]
+ *   } families
+ */
+/**
+ * The sums of one metric's samples, by step, thread, label set and stack.
+ * @typedef {object} Cells
+ * @property {Int32Array} step
+ * @property {Int32Array} thread
+ * @property {Int32Array} set
+ * @property {Int32Array} stack
+ * @property {Float64Array} count Both are empty where the metric lacks that weight.
+ * @property {Float64Array} value
+ */
+/** @typedef {{key: string, name: string, id: string}} Thread `key` is unique, and is shown. */
+/** @typedef {{key: string, value: string}} Label */
+/** @typedef {{first: number, end: number}} Steps Half-open. */
+/** @typedef {Awaited<ReturnType<typeof decodeProfile>>} Profile */
+
+/**
+ * Frames of one name become one name, and names are numbered in alphabetical order. Name 0 is the
+ * root's.
+ * @param {Columns} column
+ */
+function decodeFrames(column) {
+  const texts = [];
+  for (const reader = column('names'); !reader.done;) texts.push(reader.text());
+  const names = ['all', ...new Set(texts.slice().sort())];
+  const nameIds = new Map(names.map((name, id) => /** @type {const} */ ([name, id])).slice(1));
+
+  const frameName = new Int32Array(texts.length + 1);
+  const frameFamily = new Uint8Array(texts.length + 1);
+  const [family, tint, shade] = [0, 0, 0].map(() => new Uint8Array(names.length));
+  const colors = column('colors');
+  texts.forEach((text, index) => {
+    const name = (frameName[index + 1] = nameIds.get(text) ?? 0);
+    family[name] = frameFamily[index + 1] = colors.index();
+    tint[name] = colors.index();
+    shade[name] = colors.index();
+  });
+  const hasTiers = frameName.some((name, frame) => family[name] !== frameFamily[frame]);
+  return { names, nameIds, frameName, frameFamily, colors: { family, tint, shade, hasTiers } };
+}
+
+/**
+ * @param {Columns} column
+ * @param {number} nodeCount
+ * @param {ReturnType<typeof decodeFrames>} frames
+ */
+function decodeNodes(column, nodeCount, { frameName, frameFamily }) {
+  const [forks, lengths, callees] = ['fork', 'length', 'callee'].map(column);
+  const parent = new Int32Array(nodeCount);
+  const frame = new Int32Array(nodeCount);
+  const latestCallee = new Int32Array(frameName.length);
+  const tips = [];
+  for (let node = 1; node < nodeCount;) {
+    let caller = forks.index();
+    for (const end = node + lengths.index(); node < end; caller = node++) {
+      parent[node] = caller;
+      frame[node] = latestCallee[frame[caller]] = callees.index() || latestCallee[frame[caller]];
+    }
+    tips.push(caller);
+  }
+  const family = new Uint8Array(nodeCount);
+  for (let node = 1; node < nodeCount; node++) {
+    family[node] = frameFamily[frame[node]];
+    frame[node] = frameName[frame[node]];
+  }
+  return { parent, name: frame, family, tips };
+}
+
+/**
+ * Threads that nothing tells apart become one.
+ * @param {ColumnReader} reader
+ * @returns {{threads: Thread[], threadOf: number[]}}
+ */
+function decodeThreads(reader) {
+  const records = [{ name: '[no thread]', process: '', id: '0' }];
+  while (!reader.done) {
+    records.push({ name: reader.text(), process: reader.text(), id: reader.text() });
+  }
+  /** @type {Map<string, Set<string>>} */
+  const namesakes = new Map();
+  const details = records.map(({ name, process, id }) => {
+    const detail = [process, id === '0' ? '' : `#${id}`].filter(Boolean).join(' ');
+    namesakes.set(name, (namesakes.get(name) ?? new Set()).add(detail));
+    return detail;
+  });
+  /** @type {Thread[]} */
+  const threads = [];
+  const indexes = new Map();
+  const threadOf = records.map(({ name, id }, at) => {
+    const key = details[at] && namesakes.get(name)?.size !== 1 ? `${name} (${details[at]})` : name;
+    if (!indexes.has(key)) indexes.set(key, threads.push({ key, name, id }) - 1);
+    return indexes.get(key);
+  });
+  return { threads, threadOf };
+}
+
+/**
+ * @param {ColumnReader} reader
+ * @returns {{labels: Label[], labelSets: number[][]}} A set lists indexes of `labels`, each once.
+ */
+function decodeLabelSets(reader) {
+  /** @type {Label[]} */
+  const labels = [];
+  const indexes = new Map();
+  /** @type {number[][]} */
+  const labelSets = [[]];
+  while (!reader.done) {
+    const set = new Set();
+    for (let left = reader.index(); left > 0; left--) {
+      const label = { key: reader.text(), value: reader.text() };
+      const identity = `${label.key.length}:${label.key}${label.value}`;
+      if (!indexes.has(identity)) indexes.set(identity, labels.push(label) - 1);
+      set.add(indexes.get(identity));
+    }
+    labelSets.push([...set]);
+  }
+  return { labels, labelSets };
+}
+
+/**
+ * What lies outside `steps` joins the first or the last, as the edges of the timeline are open.
+ * Each cell's `stack` is left as a node.
+ * @param {Columns} column
+ * @param {Header} header
+ * @param {Steps} steps
+ * @param {number[]} tips
+ * @param {number[]} threadOf
+ * @returns {Cells[]}
+ */
+function decodeCells(column, header, steps, tips, threadOf) {
+  const all = header.metrics.map(({ cellCount, weights }) => ({
+    step: new Int32Array(cellCount),
+    thread: new Int32Array(cellCount),
+    set: new Int32Array(cellCount),
+    stack: new Int32Array(cellCount),
+    count: new Float64Array(weights.includes('count') ? cellCount : 0),
+    value: new Float64Array(weights.includes('value') ? cellCount : 0),
+  }));
+  const [metrics, stepChanges, threads, sets, stacks, counts, values] = [
+    'metric',
+    'step',
+    'thread',
+    'labels',
+    'stack',
+    'count',
+    'value',
+  ].map(column);
+  const filled = new Int32Array(all.length);
+  for (let step = 0, tip = 0; !metrics.done;) {
+    const metric = metrics.index();
+    const cells = all[metric];
+    const at = filled[metric]++;
+    if (header.time) step += stepChanges.signed();
+    cells.step[at] = Math.min(Math.max(step, steps.first), steps.end - 1);
+    cells.thread[at] = threadOf[threads.index()];
+    cells.set[at] = sets.index();
+    cells.stack[at] = stacks.index() || tips[tip++];
+    if (cells.count.length > 0) cells.count[at] = counts.signed();
+    if (cells.value.length > 0) cells.value[at] = values.signed();
+  }
+  return all;
+}
+
+/**
+ * @param {Time | null} time
+ * @returns {Steps} Without times, all is in one step.
+ */
+function stepsOf(time) {
+  if (!time) return { first: 0, end: 1 };
+  const first = Math.floor(time.startNs / time.stepNs);
+  return { first, end: Math.max(first + 1, Math.ceil(time.endNs / time.stepNs)) };
+}
+
+/** @param {string} text What the page holds in its `data` element. */
+export async function decodeProfile(text) {
+  const column = await readColumns(text);
+  /** @type {Header} */
+  const header = JSON.parse(column('header').text());
+  const steps = stepsOf(header.time);
+  const frames = decodeFrames(column);
+  const nodes = decodeNodes(column, header.nodeCount, frames);
+  const { threads, threadOf } = decodeThreads(column('threads'));
+  const cells = decodeCells(column, header, steps, nodes.tips, threadOf);
+
+  const tree = new StackTree(
+    nodes,
+    frames.names.length,
+    cells.map(({ stack }) => stack),
+  );
+  for (const { stack } of cells) {
+    for (let at = 0; at < stack.length; at++) stack[at] = tree.first[stack[at]];
+  }
+  const { names, nameIds, colors } = frames;
+  const families = [...new Set(frames.frameFamily.subarray(1))].sort((a, b) => a - b);
+  const unthreaded = cells.some(({ thread }) => thread.includes(0));
+  const threadCount = threads.length - (unthreaded ? 0 : 1);
+  return {
+    header,
+    steps,
+    names,
+    nameIds,
+    colors,
+    families,
+    tree,
+    threads,
+    threadCount,
+    cells,
+    ...decodeLabelSets(column('sets')),
+  };
+}

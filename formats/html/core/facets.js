@@ -1,0 +1,96 @@
+// The threads and label values to choose from. Each list is weighed under every filter but its own,
+// so that it shows what a click would add.
+
+/** @import { Profile } from './decode.js' */
+/** @import { Filter } from './filter.js' */
+/** @typedef {{value: string, weight: number}} Choice */
+/** @typedef {{choices: Choice[], total: number}} Facet Its choices are heaviest first. */
+
+/**
+ * Absolute weights.
+ * @param {Filter} filter
+ */
+export function weighThreadsAndSets(filter) {
+  const {
+    cells,
+    steps: { first, end },
+    threadsOut,
+    setsOut,
+    stacksOut,
+  } = filter;
+  const { step, thread, set, stack, [filter.weight]: weights } = cells;
+  const byThread = new Float64Array(threadsOut.length);
+  const bySet = new Float64Array(setsOut.length);
+  for (let at = 0; at < step.length; at++) {
+    if (step[at] < first || step[at] >= end || stacksOut[stack[at]]) continue;
+    if (!setsOut[set[at]]) byThread[thread[at]] += Math.abs(weights[at]);
+    if (!threadsOut[thread[at]]) bySet[set[at]] += Math.abs(weights[at]);
+  }
+  return { byThread, bySet };
+}
+
+/**
+ * @param {Iterable<[string, number]>} weights
+ * @param {number} total
+ * @returns {Facet}
+ */
+function facetOf(weights, total) {
+  const choices = Array.from(weights, ([value, weight]) => ({ value, weight }));
+  return {
+    choices: choices.filter(({ weight }) => weight > 0).sort((a, b) => b.weight - a.weight),
+    total,
+  };
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Float64Array} byThread
+ */
+export function threadFacet({ threads }, byThread) {
+  return facetOf(
+    threads.map(({ key }, at) => [key, byThread[at]]),
+    byThread.reduce((a, b) => a + b),
+  );
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Float64Array} bySet
+ * @param {string[][]} failed For each set, the keys whose filter it fails.
+ * @returns {Map<string, Facet>} By key. The empty value stands for a missing label too.
+ */
+export function labelFacets({ labels, labelSets }, bySet, failed) {
+  const byLabel = new Float64Array(labels.length);
+  /** @type {Map<string, {carried: number, failedAlone: number, latestSet: number}>} */
+  const tallies = new Map(
+    labels.map(({ key }) => [key, { carried: 0, failedAlone: 0, latestSet: -1 }]),
+  );
+  let passed = 0;
+  labelSets.forEach((set, at) => {
+    if (bySet[at] === 0 || failed[at].length > 1) return;
+    const [failedKey] = failed[at];
+    const failedTally = tallies.get(failedKey);
+    if (failedTally) failedTally.failedAlone += bySet[at];
+    if (failedKey === undefined) passed += bySet[at];
+    for (const label of set) {
+      const tally = tallies.get(labels[label].key);
+      if (!tally || (failedKey !== undefined && tally !== failedTally)) continue;
+      byLabel[label] += bySet[at];
+      if (tally.latestSet !== at) tally.carried += bySet[at];
+      tally.latestSet = at;
+    }
+  });
+
+  /** @type {Map<string, Map<string, number>>} */
+  const byKey = new Map();
+  labels.forEach(({ key, value }, at) => {
+    byKey.set(key, (byKey.get(key) ?? new Map()).set(value, byLabel[at]));
+  });
+  return new Map(
+    [...tallies].map(([key, { carried, failedAlone }]) => {
+      const weights = byKey.get(key) ?? new Map();
+      weights.set('', (weights.get('') ?? 0) + passed + failedAlone - carried);
+      return [key, facetOf(weights, passed + failedAlone)];
+    }),
+  );
+}

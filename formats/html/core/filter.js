@@ -1,0 +1,153 @@
+// Which cells a view selects, and the sums over them.
+
+/** @import { Cells, Profile, Steps, Weight } from './decode.js' */
+/** @import { Sums } from './graph.js' */
+/**
+ * Each mask has 1 for what is left out.
+ * @typedef {object} Filter
+ * @property {Cells} cells
+ * @property {Weight} weight
+ * @property {Steps} steps
+ * @property {Uint8Array} threadsOut
+ * @property {Uint8Array} setsOut
+ * @property {Uint8Array} stacksOut
+ */
+/**
+ * @typedef {object} Weights
+ * @property {Sums} values Signed.
+ * @property {Sums | null} bases Signed, of what `values` is compared with.
+ * @property {number} baseScale Makes a base comparable with a value.
+ * @property {Sums} sizes Of absolute values; when comparing, of both sides together.
+ * @property {number} total The sum of absolute values, which shares are taken of.
+ * @property {number} baseTotal
+ * @property {boolean} hasNegatives
+ */
+
+/**
+ * For each label set, the keys whose filter it fails. As for `--label`, any one of a key's values
+ * may match, and a missing label is empty.
+ * @param {Profile} profile
+ * @param {[string, string][]} wanted Keys and values. Those of one key are alternatives.
+ */
+export function failedKeys({ labels, labelSets }, wanted) {
+  /** @type {Map<string, Set<string>>} */
+  const choices = new Map();
+  for (const [key, value] of wanted) choices.set(key, (choices.get(key) ?? new Set()).add(value));
+  const keys = [...choices.keys()];
+  return labelSets.map((set) =>
+    keys.filter((key) => {
+      const values = set.filter((at) => labels[at].key === key).map((at) => labels[at].value);
+      return !(values.length > 0 ? values : ['']).some((value) => choices.get(key)?.has(value));
+    }),
+  );
+}
+
+/**
+ * @param {Filter} filter
+ * @returns {Float64Array} The weight of stack `n` is at `n + 1`, ready to be summed in place.
+ */
+function weighStacks({ cells, weight, steps: { first, end }, threadsOut, setsOut, stacksOut }) {
+  const { step, thread, set, stack, [weight]: weights } = cells;
+  const byStack = new Float64Array(stacksOut.length + 1);
+  for (let at = 0; at < step.length; at++) {
+    if (step[at] < first || step[at] >= end) continue;
+    if (threadsOut[thread[at]] | setsOut[set[at]] | stacksOut[stack[at]]) continue;
+    byStack[stack[at] + 1] += weights[at];
+  }
+  return byStack;
+}
+
+/** @param {Float64Array} weights */
+function sumInPlace(weights) {
+  for (let at = 1; at < weights.length; at++) weights[at] += weights[at - 1];
+  return weights;
+}
+
+/** @param {Float64Array} weights */
+function absoluteTotal(weights) {
+  let total = 0;
+  for (let at = 0; at < weights.length; at++) total += Math.abs(weights[at]);
+  return total;
+}
+
+/** @param {Filter} filter Only its cells and weight count. */
+export function unfilteredTotal({ cells, weight, stacksOut }) {
+  const { stack, [weight]: weights } = cells;
+  const byStack = new Float64Array(stacksOut.length);
+  for (let at = 0; at < stack.length; at++) byStack[stack[at]] += weights[at];
+  return absoluteTotal(byStack);
+}
+
+/**
+ * @param {Filter} filter
+ * @param {Filter | null} baseFilter
+ * @param {boolean} byShare Scales the base to the same total.
+ * @returns {Weights}
+ */
+export function weigh(filter, baseFilter, byShare) {
+  const values = weighStacks(filter);
+  const bases = baseFilter && weighStacks(baseFilter);
+  const total = absoluteTotal(values);
+  const baseTotal = bases ? absoluteTotal(bases) : 0;
+  const baseScale = byShare && total > 0 && baseTotal > 0 ? total / baseTotal : 1;
+  const sizes = new Float64Array(values.length);
+  let hasNegatives = false;
+  for (let at = 0; at < sizes.length; at++) {
+    hasNegatives ||= values[at] < 0;
+    sizes[at] = Math.abs(values[at]) + (bases ? Math.abs(bases[at]) * baseScale : 0);
+  }
+  return {
+    values: sumInPlace(values),
+    bases: bases && sumInPlace(bases),
+    sizes: sumInPlace(sizes),
+    baseScale,
+    total,
+    baseTotal,
+    hasNegatives,
+  };
+}
+
+/**
+ * The absolute weights of some of the stacks.
+ * @param {Sums} sums
+ * @param {Uint8Array} wanted
+ * @returns {Sums}
+ */
+export function sumsWhere(sums, wanted) {
+  const part = new Float64Array(sums.length);
+  for (let stack = 0; stack < wanted.length; stack++) {
+    part[stack + 1] = part[stack] + wanted[stack] * Math.abs(sums[stack + 1] - sums[stack]);
+  }
+  return part;
+}
+
+/**
+ * Absolute weight over time, in rows of threads.
+ * @param {Filter} filter
+ * @param {number} stepsPerBin
+ * @param {Int32Array} rowOfThread -1 for a thread to leave out.
+ * @param {number} rowCount
+ * @param {Uint8Array | null} matched If given, counts only these stacks.
+ */
+export function activity(filter, stepsPerBin, rowOfThread, rowCount, matched) {
+  const {
+    cells,
+    steps: { first, end },
+    threadsOut,
+    setsOut,
+    stacksOut,
+  } = filter;
+  const { step, thread, set, stack, [filter.weight]: weights } = cells;
+  const binCount = Math.ceil((end - first) / stepsPerBin);
+  const bins = new Float64Array(rowCount * binCount);
+  for (let at = 0; at < step.length; at++) {
+    const row = rowOfThread[thread[at]];
+    if (row < 0 || step[at] < first || step[at] >= end) continue;
+    if (threadsOut[thread[at]] | setsOut[set[at]] | stacksOut[stack[at]]) continue;
+    const bin = row * binCount + (((step[at] - first) / stepsPerBin) | 0);
+    bins[bin] += Math.abs(weights[at]) * (matched ? matched[stack[at]] : 1);
+  }
+  return Array.from({ length: rowCount }, (_, row) =>
+    bins.subarray(row * binCount, (row + 1) * binCount),
+  );
+}

@@ -1,0 +1,10 @@
+// One self-contained page for exploring a profile. The page's own code is in core/ and ui/.
+#pragma once
+
+#include "formats/common/format.h"
+
+namespace profconv::html {
+
+Format format();
+
+}  // namespace profconv::html

@@ -1,0 +1,167 @@
+// The lists of threads and label values, each with its share.
+import { Memo } from '../core/explorer.js';
+import { matchNames } from '../core/search.js';
+import { formatNumber, formatShare, printable } from '../core/units.js';
+import { labelEntry, parseLabelEntry } from '../core/view.js';
+import { quantity } from './describe.js';
+import { byId, fill, make, refill } from './dom.js';
+
+/** @import { Facet } from '../core/facets.js' */
+/** @import { App } from './app.js' */
+
+const FEW_CHOICES = 8;
+const MORE_CHOICES = 100;
+
+/** @param {string} value */
+export function shownValue(value) {
+  return value === '' ? '(none)' : printable(value.slice(0, 500));
+}
+
+class FacetList {
+  #limit = FEW_CHOICES;
+  #count = make('span.muted');
+  #choices = make('div');
+  /** @type {Facet} */
+  #facet = { choices: [], total: 0 };
+
+  /**
+   * @param {App} app
+   * @param {string | null} key A label's, or null for threads.
+   */
+  constructor(app, key) {
+    this.app = app;
+    this.key = key;
+    /** @type {'thread' | 'label'} */
+    this.list = key === null ? 'thread' : 'label';
+    const title = key === null ? 'Threads' : printable(key);
+    this.finder = /** @type {HTMLInputElement} */ (
+      make('input', {
+        placeholder: 'Find; Enter selects all',
+        'aria-label': `Find in ${title}`,
+        input: () => this.#fillChoices(),
+        keydown: (event) => event.key === 'Enter' && this.#selectFound(),
+      })
+    );
+    this.element = make(
+      'section',
+      { 'aria-label': title },
+      make('h2', {}, make('span.clip', { title }, title), this.#count),
+      this.finder,
+      this.#choices,
+    );
+  }
+
+  /** @param {string} value */
+  #entry(value) {
+    return this.key === null ? value : labelEntry(this.key, value);
+  }
+
+  get #selected() {
+    const { thread, label } = this.app.view;
+    if (this.key === null) return thread;
+    return label
+      .map(parseLabelEntry)
+      .filter(([key]) => key === this.key)
+      .map(([, value]) => value);
+  }
+
+  get #found() {
+    const { choices } = this.#facet;
+    const matches = matchNames(
+      ['', ...choices.map(({ value }) => value)],
+      `(?i)${this.finder.value}`,
+    );
+    return matches ? choices.filter((_, at) => matches[at + 1]) : choices;
+  }
+
+  #selectFound() {
+    if (this.finder.value === '') return;
+    const entries = this.#found.map(({ value }) => this.#entry(value));
+    this.app.update({ [this.list]: [...new Set([...this.app.view[this.list], ...entries])] });
+  }
+
+  /** @param {Facet} facet */
+  show(facet) {
+    this.#facet = facet;
+    // A label that nothing in the selection carries offers no choice.
+    this.element.hidden =
+      this.#selected.length === 0 && facet.choices.every(({ value }) => value === '');
+    this.finder.hidden = facet.choices.length <= FEW_CHOICES && this.finder.value === '';
+    this.#count.textContent = formatNumber(facet.choices.length);
+    if (!this.element.hidden) this.#fillChoices();
+  }
+
+  #fillChoices() {
+    const { app } = this;
+    const { total } = this.#facet;
+    const selected = new Set(this.#selected);
+    const found = this.#found;
+    const shown = found
+      .filter(({ value }, at) => at < this.#limit || selected.has(value))
+      .slice(0, this.#limit + MORE_CHOICES);
+    const showMore = () => {
+      this.#limit += MORE_CHOICES;
+      this.#fillChoices();
+    };
+    refill(this.#choices, [
+      ...shown.map(({ value, weight }) =>
+        make(
+          'button.choice',
+          {
+            'data-key': `choice ${value}`,
+            'aria-pressed': selected.has(value),
+            title: `${shownValue(value)}\n${quantity(app.explorer, weight)}`,
+            style: `--share:${(weight / total) * 100}%`,
+            click: () => app.toggle(this.list, this.#entry(value)),
+          },
+          make(value ? 'span.clip' : 'span.clip.muted', {}, shownValue(value)),
+          make('span.muted', {}, formatShare(weight, total)),
+        ),
+      ),
+      found.length > shown.length &&
+        make(
+          'button.quiet',
+          { 'data-key': 'more', click: showMore },
+          `${formatNumber(found.length - shown.length)} more`,
+        ),
+    ]);
+  }
+}
+
+export class Sidebar {
+  #memo = new Memo();
+  #open = innerWidth >= 1000;
+
+  /** @param {App} app */
+  constructor(app) {
+    this.app = app;
+    const { threadCount, labels } = app.profile;
+    const keys = [...new Set(labels.map(({ key }) => key))].sort();
+    this.lists = [...(threadCount > 1 ? [null] : []), ...keys].map(
+      (key) => new FacetList(app, key),
+    );
+    fill(
+      byId('facets'),
+      this.lists.map(({ element }) => element),
+    );
+    byId('filters').hidden = this.lists.length === 0;
+    byId('filters').onclick = () => {
+      this.#open = !this.#open;
+      app.render();
+    };
+  }
+
+  render() {
+    byId('filters').ariaPressed = String(this.#open);
+    byId('facets').hidden = !this.#open || this.lists.length === 0;
+    if (byId('facets').hidden) return;
+    const { facets } = this.app.explorer;
+    this.#memo.get('lists', [facets], () => {
+      for (const list of this.lists) {
+        list.show(
+          list.key === null ? facets.threads : /** @type {Facet} */ (facets.labels.get(list.key)),
+        );
+      }
+    });
+  }
+}

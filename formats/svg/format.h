@@ -1,0 +1,10 @@
+// A flame graph as a picture without scripts, for READMEs and reviews.
+#pragma once
+
+#include "formats/common/format.h"
+
+namespace profconv::svg {
+
+Format format();
+
+}  // namespace profconv::svg
