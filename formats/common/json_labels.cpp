@@ -1,0 +1,44 @@
+#include "formats/common/json_labels.h"
+
+#include <array>
+#include <string>
+
+#include "libconvert/support/units.h"
+
+namespace profconv {
+
+LabelSetId read_json_labels(JsonReader& json, Tables& tables, LabelSetId set,
+                            const std::function<bool(std::string_view key)>& wanted) {
+  if (json.type() != JsonType::object) return set;
+  json.enter_object();
+  // An object deeper than this stays text, so that keys cannot grow without bound.
+  std::array<size_t, 4> prefix_sizes{};
+  std::string key;
+  for (size_t depth = 1; depth > 0;) {
+    std::string_view field;
+    if (!json.next_field(field)) {
+      --depth;
+      continue;
+    }
+    key.resize(prefix_sizes[depth - 1]);
+    key += field;
+    const JsonType type = json.type();
+    if (type == JsonType::object && depth < prefix_sizes.size()) {
+      json.enter_object();
+      key += '.';
+      prefix_sizes[depth++] = key.size();
+    } else if (const std::string_view text = json.text(); !text.empty() && wanted(key)) {
+      Label label{.key = tables.strings.intern(key)};
+      if (const auto number = type == JsonType::other ? parse_integer(text) : std::nullopt) {
+        label.number = *number;
+        label.kind = LabelKind::number;
+      } else {
+        label.text = tables.strings.intern(text);
+      }
+      set = tables.label_sets.intern(set, tables.labels.intern(label));
+    }
+  }
+  return set;
+}
+
+}  // namespace profconv

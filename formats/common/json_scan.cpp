@@ -1,0 +1,190 @@
+#include "formats/common/json_scan.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+#include "formats/common/text_input.h"
+#include "formats/common/text_scan.h"
+
+namespace profconv {
+namespace {
+
+constexpr size_t word_bytes = 64;
+
+// One bit for each of 64 bytes.
+struct ByteMasks {
+  uint64_t quotes = 0;
+  uint64_t backslashes = 0;
+  uint64_t opens = 0;
+  uint64_t closes = 0;
+};
+
+// Square brackets differ from curly ones only in the bit 0x20.
+ByteMasks masks_of(const char* bytes) {
+  ByteMasks masks;
+#ifdef __SSE2__
+#pragma GCC unroll 4
+  for (size_t at = 0; at < word_bytes; at += sizeof(__m128i)) {
+    const __m128i plain = _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes + at));
+    const __m128i curly = _mm_or_si128(plain, _mm_set1_epi8(0x20));
+    const auto equal = [at](__m128i vector, char byte) {
+      const int bits = _mm_movemask_epi8(_mm_cmpeq_epi8(vector, _mm_set1_epi8(byte)));
+      return uint64_t{static_cast<uint32_t>(bits)} << at;
+    };
+    masks.quotes |= equal(plain, '"');
+    masks.backslashes |= equal(plain, '\\');
+    masks.opens |= equal(curly, '{');
+    masks.closes |= equal(curly, '}');
+  }
+#else
+  for (size_t at = 0; at < word_bytes; ++at) {
+    masks.quotes |= uint64_t{bytes[at] == '"'} << at;
+    masks.backslashes |= uint64_t{bytes[at] == '\\'} << at;
+    masks.opens |= uint64_t{(bytes[at] | 0x20) == '{'} << at;
+    masks.closes |= uint64_t{(bytes[at] | 0x20) == '}'} << at;
+  }
+#endif
+  return masks;
+}
+
+// Each bit becomes the parity of itself and all lower ones.
+uint64_t running_parity(uint64_t bits) {
+#pragma GCC unroll 6
+  for (unsigned shift = 1; shift < word_bytes; shift *= 2) bits ^= bits << shift;
+  return bits;
+}
+
+// Calls `visit(position, token)` for each bracket, comma, colon and string, with its quotes, until
+// that returns false. The last string may lack its end.
+template <class Visit>
+void for_each_token(std::string_view text, Visit visit) {
+  constexpr std::string_view starts = "{}[],:\"";
+  for (size_t at = 0; (at = text.find_first_of(starts, at)) != std::string_view::npos;) {
+    size_t last = at;
+    if (text[at] == '"') {
+      for (++last; last < text.size() && text[last] != '"';) last += text[last] == '\\' ? 2 : 1;
+    }
+    if (!visit(at, text.substr(at, last + 1 - at))) return;
+    at = last + 1;
+  }
+}
+
+bool is_opener(char c) { return c == '{' || c == '['; }
+bool is_closer(char c) { return c == '}' || c == ']'; }
+
+// Stack text can begin with a bracket too: `[unknown];main 1`, `{closure} 2`.
+bool starts_object(std::string_view text) {
+  if (!text.starts_with('{')) return false;
+  const std::string_view inside = trim(text.substr(1));
+  return inside.empty() || inside.starts_with('"') || inside == "}" || inside.starts_with("},") ||
+         inside.starts_with("}]");
+}
+
+}  // namespace
+
+uint64_t JsonNesting::escaped_bytes(uint64_t backslashes, size_t size) {
+  uint64_t escaped = next_is_escaped_ ? 1 : 0;
+  next_is_escaped_ = false;
+  for (uint64_t left = backslashes & ~escaped; left != 0;) {
+    const uint64_t first = left & (~left + 1);
+    next_is_escaped_ = first == uint64_t{1} << (size - 1);
+    escaped |= first << 1U;
+    left &= ~(first | first << 1U);
+  }
+  return escaped;
+}
+
+JsonNesting::Found JsonNesting::scan(std::string_view piece) {
+  Found found;
+  int64_t depth = depth_;
+  std::array<char, word_bytes> last_word{};
+  for (size_t at = 0; at < piece.size(); at += word_bytes) {
+    const size_t size = std::min(word_bytes, piece.size() - at);
+    if (size < word_bytes) piece.copy(last_word.data(), size, at);
+    const ByteMasks masks = masks_of(size < word_bytes ? last_word.data() : &piece[at]);
+    const uint64_t quotes = masks.quotes & ~escaped_bytes(masks.backslashes, size);
+    const uint64_t in_strings = running_parity(quotes) ^ (in_string_ ? ~uint64_t{0} : 0);
+    in_string_ = in_strings >> (word_bytes - 1) != 0;
+    for (uint64_t left = (masks.opens | masks.closes) & ~in_strings; left != 0; left &= left - 1) {
+      const auto bit = static_cast<size_t>(std::countr_zero(left));
+      depth += static_cast<int64_t>(masks.opens >> bit & 1U) * 2 - 1;
+      if (depth < 0) return {found.last_member_end, at + bit};
+      found.last_member_end = depth == 0 ? at + bit + 1 : found.last_member_end;
+    }
+  }
+  depth_ = depth;
+  return found;
+}
+
+bool JsonOutline::has_key(std::string_view key) const {
+  return std::find(keys.begin(), keys.end(), key) != keys.end();
+}
+
+bool JsonOutline::mentions(std::string_view key) const {
+  return text.find('"' + std::string(key) + '"') != std::string::npos;
+}
+
+JsonOutline json_outline(std::string_view head) {
+  // Every input is shown to every format, so most must be turned down at once.
+  const size_t first =
+      head.find_first_not_of(std::string_view(" \t\r\n\xEF\xBB\xBF\xFE\xFF\0", 10));
+  if (first == std::string_view::npos || !is_opener(head[first])) return {};
+
+  JsonOutline outline{.text = std::string(trim(plain_text(head)))};
+  std::string_view object = outline.text;
+  outline.is_object = starts_object(object);
+  if (object.starts_with('[')) {
+    object = trim(object.substr(1));
+    outline.is_array_of_objects = object.empty() || object == "]" || starts_object(object);
+  }
+  if (!outline.is_object && !outline.is_array_of_objects) return {};
+
+  int64_t depth = 0;
+  std::string_view before;
+  for_each_token(object, [&](size_t, std::string_view token) {
+    depth += static_cast<int>(is_opener(token[0])) - static_cast<int>(is_closer(token[0]));
+    if (depth == 1 && token == ":" && before.size() >= 2) {
+      outline.keys.emplace_back(before.substr(1, before.size() - 2));
+    }
+    before = token;
+    return depth > 0;
+  });
+  return outline;
+}
+
+JsonMend mend_cut_json(std::string_view text) {
+  std::string closers;
+  size_t kept_size = 0;
+  size_t kept_depth = 0;
+  for_each_token(text, [&](size_t at, std::string_view token) {
+    const char c = token[0];
+    if (is_opener(c)) closers += c == '{' ? '}' : ']';
+    if (is_closer(c) && !closers.empty()) closers.pop_back();
+    const bool may_be_partial = closers.size() == 1 || closers.ends_with("}]");
+    if (is_closer(c) || (may_be_partial && (is_opener(c) || c == ','))) {
+      kept_size = c == ',' ? at : at + 1;
+      kept_depth = closers.size();
+    }
+    return !closers.empty();
+  });
+  closers.resize(kept_depth);
+  return {kept_size, {closers.rbegin(), closers.rend()}};
+}
+
+size_t first_control_in_string(std::string_view text) {
+  size_t found = 0;
+  for_each_token(text, [&](size_t at, std::string_view token) {
+    const auto* const control =
+        std::find_if(token.begin(), token.end(), [](unsigned char byte) { return byte < ' '; });
+    if (control != token.end()) found = at + static_cast<size_t>(control - token.begin());
+    return found == 0;
+  });
+  return found;
+}
+
+}  // namespace profconv

@@ -1,0 +1,58 @@
+// Finds the shape of JSON text that is not whole, which a parser would refuse: a stream, the head
+// of a file, a file cut short. Nothing here checks that the text is valid.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace profconv {
+
+// Follows the inside of one object or array, in pieces of any size, at several GB a second.
+class JsonNesting {
+ public:
+  // Positions in a piece, or `npos`.
+  struct Found {
+    size_t last_member_end = std::string_view::npos;  // After the last whole object or array.
+    size_t close = std::string_view::npos;            // Of the container's own bracket.
+  };
+
+  // Not to be called again once `close` is found.
+  Found scan(std::string_view piece);
+
+ private:
+  uint64_t escaped_bytes(uint64_t backslashes, size_t size);
+
+  int64_t depth_ = 0;
+  bool in_string_ = false;
+  bool next_is_escaped_ = false;
+};
+
+// What the head of an input shows of its outermost value.
+struct JsonOutline {
+  bool is_object = false;
+  bool is_array_of_objects = false;  // Or an empty one.
+  std::vector<std::string> keys{};   // Of the object, or of the array's first item.
+  std::string text{};                // The head as plain text, if it is either of these.
+
+  [[nodiscard]] bool has_key(std::string_view key) const;
+  // At any depth.
+  [[nodiscard]] bool mentions(std::string_view key) const;
+};
+
+JsonOutline json_outline(std::string_view head);
+
+// How to make text that was cut short whole: keep `size` bytes and add `closers`. No part of a
+// scalar is kept, nor a flat object or an inner array that lacks its end.
+struct JsonMend {
+  size_t size = 0;
+  std::string closers{};
+};
+
+JsonMend mend_cut_json(std::string_view text);
+
+// The position of the first control character inside a string; 0 if there is none.
+size_t first_control_in_string(std::string_view text);
+
+}  // namespace profconv

@@ -1,0 +1,58 @@
+// What V8's profiles share, in files of their own and inside Chrome traces.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "formats/common/batch_map.h"
+#include "formats/common/json_reader.h"
+#include "formats/common/linked_stacks.h"
+
+namespace profconv {
+
+// A call tree. Its frames go into tables of the reader's own.
+struct V8Tree {
+  // `hitCount` or `selfSize`, for each node that has some.
+  struct SelfWeight {
+    int64_t node = 0;
+    int64_t weight = 0;
+  };
+
+  LinkedStacks stacks;
+  std::vector<SelfWeight> self_weights;
+
+  // An array of nodes that are linked by `children` or `parent`. It may be one of several.
+  void read_nodes(JsonReader& json, Tables& tables);
+  // A root with its children nested in it.
+  void read_head(JsonReader& json, Tables& tables);
+};
+
+// Reads a time in microseconds as nanoseconds, and refuses one that is out of range.
+std::optional<int64_t> read_time_ns(JsonReader& json);
+// `time_ns + delta_ns`, checked in the same way.
+int64_t advance_time(int64_t time_ns, int64_t delta_ns);
+
+// Neither V8 nor Chrome names its clock. No machine has been up for 30 years.
+constexpr Clock clock_of(int64_t time_ns) {
+  return time_ns >= 1'000'000'000'000'000'000 ? Clock::unix_epoch : Clock::relative;
+}
+
+// Adds the samples of one thread to a batch. Each is worth the time until the next; one that is
+// earlier than the one before it is moved up to that.
+class V8Samples {
+ public:
+  V8Samples(Batch& batch, MetricId metric, ThreadId thread)
+      : batch_(batch), last_{.metric = metric, .thread = thread} {}
+
+  void add(int64_t time_ns, StackId stack);
+  // Adds the last, which is worth no time.
+  void finish();
+
+ private:
+  Batch& batch_;
+  Sample last_;
+};
+
+}  // namespace profconv

@@ -1,0 +1,10 @@
+// V8's sampling heap profiles. See docs/formats/heapprofile.md.
+#pragma once
+
+#include "formats/common/format.h"
+
+namespace profconv::heapprofile {
+
+Format format();
+
+}  // namespace profconv::heapprofile
