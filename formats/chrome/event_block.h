@@ -1,0 +1,65 @@
+// Parses one block of `traceEvents` into tables of its own, so that blocks share nothing.
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/chrome/json_stream.h"
+#include "formats/chrome/trace.h"
+
+namespace profconv::chrome {
+
+// The fields of an event or a sample that matter here. The views last as long as the block.
+struct Event {
+  char phase = '\0';
+  std::string_view name{};
+  std::string_view category{};
+  std::string_view pid{};
+  std::string_view tid{};
+  std::string_view id{};
+  std::string_view args{};  // An object as it is written, or empty.
+  std::string_view frame_key{};
+  std::string_view weight{};
+  std::optional<int64_t> time_ns{};
+  std::optional<int64_t> duration_ns{};
+  std::optional<int64_t> cpu_duration_ns{};
+};
+
+Event read_event(JsonReader& json);
+
+using KeySet = std::set<std::string, std::less<>>;
+
+struct BlockEvents {
+  struct TrackEvents {
+    std::string_view pid{};
+    std::string_view tid{};
+    std::vector<Span> complete{};  // Both in order of time, and else of the file.
+    std::vector<Mark> marks{};
+    TimeRange range{};
+  };
+
+  Tables tables;
+  SiteTable sites;
+  std::vector<TrackEvents> tracks;
+  std::vector<Event> others;  // Metadata and samples, whose meaning depends on earlier blocks.
+  KeySet label_keys;          // Those that the query does not want.
+  bool has_items = false;
+  bool has_events = false;  // Items with a phase.
+  Diagnostics diagnostics;
+};
+
+// Buffers that are used for one block after another, as fresh memory costs as much as parsing.
+struct Workspace {
+  JsonBlock block;
+  JsonReader json;
+  JsonReader args_json;
+  KeySet dropped_keys;  // Labels that need not be read.
+  BlockEvents events;
+};
+
+// From `workspace.block` to `workspace.events`.
+void parse_event_block(Workspace& workspace, const Needs& needs);
+
+}  // namespace profconv::chrome

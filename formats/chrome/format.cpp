@@ -1,0 +1,38 @@
+#include "formats/chrome/format.h"
+
+#include "formats/chrome/reader.h"
+#include "formats/chrome/writer.h"
+#include "formats/common/json_scan.h"
+
+namespace profconv::chrome {
+namespace {
+
+// The events can come after megabytes of metadata, so any JSON object may be a trace.
+Match detect(std::string_view head) {
+  const JsonOutline outline = json_outline(head);
+  if (outline.is_array_of_objects) return outline.mentions("ph") ? Match::certain : Match::likely;
+  if (outline.has_key("traceEvents") || outline.has_key("stackFrames")) return Match::certain;
+  return outline.is_object ? Match::possible : Match::no;
+}
+
+std::unique_ptr<Reader> open(Input& input, const Needs& needs) {
+  return open_trace(input, needs, {});
+}
+
+}  // namespace
+
+Format format() {
+  return {.name = "chrome",
+          .extensions = {".json"},
+          .detect = detect,
+          .open = open,
+          .detail = {.all_metrics = true,
+                     .time = TimeDetail::exact,
+                     .order = SampleOrder::by_thread_then_time,
+                     .threads = true,
+                     .all_labels = true,
+                     .names = NameDetail::styled},
+          .write = write};
+}
+
+}  // namespace profconv::chrome

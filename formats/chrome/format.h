@@ -1,0 +1,10 @@
+// Chrome's trace event JSON. See docs/formats/chrome.md.
+#pragma once
+
+#include "formats/common/format.h"
+
+namespace profconv::chrome {
+
+Format format();
+
+}  // namespace profconv::chrome

@@ -1,0 +1,15 @@
+// Joins B events with their E events.
+#pragma once
+
+#include "formats/chrome/trace.h"
+
+namespace profconv::chrome {
+
+// Fills each track's `paired` from its `marks`, in the order of beginning. An E event ends the
+// latest B event of its name, or if it has no name the latest of all, and adds its arguments.
+void pair_marks(Trace& trace, SiteTable& sites, Diagnostics& diagnostics);
+
+// "'parse' at ts 12.5", for a warning.
+std::string describe_event(const Tables& tables, Site site, int64_t time_ns);
+
+}  // namespace profconv::chrome
