@@ -1,0 +1,56 @@
+// A speedscope file as it is written, checked for its syntax only.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "formats/common/decimal.h"
+#include "formats/common/json_reader.h"
+#include "libconvert/model/tables.h"
+
+namespace profconv::speedscope {
+
+// A position in `shared.frames`, which may come after the profiles.
+using FrameIndex = FrameId;
+
+struct Event {
+  Decimal at{};
+  FrameIndex frame{};
+  bool opens = false;
+};
+
+// What our writer adds to a profile, as the format has no word for it.
+struct Origin {
+  std::string_view metric{};
+  std::string_view unit{};
+  std::string_view thread{};
+  int64_t thread_id = 0;
+  bool is_count = false;
+  bool is_negative = false;
+};
+
+// One of the file's `profiles`.
+struct Part {
+  std::string_view type{};
+  std::string_view name{};
+  std::string_view unit{};
+  std::optional<Decimal> end{};
+  std::vector<StackId> samples{};  // In `Document::stacks`.
+  std::vector<Decimal> weights{};
+  std::vector<Event> events{};
+  std::optional<Origin> origin{};
+};
+
+// Its views last as long as the reader's.
+struct Document {
+  Tables tables;
+  std::optional<std::vector<FrameId>> frames;  // By `FrameIndex`.
+  PrefixTree<StackId, FrameIndex> stacks;
+  std::vector<Part> parts;
+  std::string_view exporter;
+};
+
+Document read_document(JsonReader& json);
+
+}  // namespace profconv::speedscope

@@ -1,0 +1,36 @@
+#include "formats/speedscope/format.h"
+
+#include "formats/common/json_scan.h"
+#include "formats/speedscope/reader.h"
+#include "formats/speedscope/writer.h"
+
+namespace profconv::speedscope {
+namespace {
+
+Match detect(std::string_view head) {
+  const JsonOutline outline = json_outline(head);
+  if (!outline.is_object || outline.has_key("traceEvents")) return Match::no;
+  const bool is_ours =
+      (outline.has_key("$schema") && outline.text.find("speedscope") != std::string::npos) ||
+      (outline.has_key("shared") && outline.mentions("frames")) ||
+      (outline.has_key("profiles") && (outline.mentions("startValue") || outline.mentions("at") ||
+                                       outline.mentions("samples") || outline.mentions("weights")));
+  return is_ours ? Match::certain : Match::no;
+}
+
+}  // namespace
+
+Format format() {
+  return {.name = "speedscope",
+          .extensions = {".speedscope.json"},
+          .detect = detect,
+          .open = open,
+          .detail = {.all_metrics = true,
+                     .time = TimeDetail::exact,
+                     .order = SampleOrder::by_thread_then_time,
+                     .threads = true,
+                     .names = NameDetail::styled},
+          .write = write};
+}
+
+}  // namespace profconv::speedscope

@@ -1,0 +1,162 @@
+#include "formats/speedscope/reader.h"
+
+#include <fmt/core.h>
+
+#include "formats/common/batch_map.h"
+#include "formats/common/json_document.h"
+#include "formats/common/v8_profile.h"
+#include "formats/speedscope/measure.h"
+#include "libconvert/support/text.h"
+#include "profconv/error.h"
+
+namespace profconv::speedscope {
+namespace {
+
+class SampleMaker {
+ public:
+  SampleMaker(const Document& document, bool is_cut, Batch& batch)
+      : document_(document), is_cut_(is_cut), batch_(batch), map_(document.tables, batch) {}
+
+  void add(const Part& part, const Measure& measure) {
+    part_ = &part;
+    const std::optional<MetricId> metric = batch_.metric(measure.metric);
+    if (!metric) return;
+    const Thread thread{.name = batch_.string(part.origin ? part.origin->thread : part.name),
+                        .id = part.origin ? part.origin->thread_id : 0};
+    const Sample sample{.metric = *metric, .thread = batch_.thread(thread)};
+    if (part.type == "evented") {
+      add_events(measure, sample);
+    } else if (part.type == "sampled") {
+      add_samples(measure, sample);
+    } else {
+      refuse("has the type '" + printable(part.type) + "', not 'sampled' or 'evented'");
+    }
+  }
+
+ private:
+  struct Call {
+    FrameIndex frame;
+    StackId stack;
+  };
+
+  [[nodiscard]] std::string about(std::string_view cause) const {
+    return fmt::format("profile '{}' {}", printable(part_->name), cause);
+  }
+
+  [[noreturn]] void refuse(std::string_view cause) const {
+    throw Error(ErrorKind::bad_input, "", about(cause) + "; check the program that wrote it");
+  }
+
+  FrameId frame_at(FrameIndex index) {
+    const std::vector<FrameId>& frames = *document_.frames;
+    if (index_of(index) < frames.size()) return map_.frame(frames[index_of(index)]);
+    if (!is_cut_) {
+      refuse(fmt::format("names frame {}, but there are only {}", index_of(index), frames.size()));
+    }
+    return batch_.frame(fmt::format("[lost frame {}]", index_of(index)));
+  }
+
+  [[nodiscard]] std::string name_at(FrameIndex index) {
+    return printable(batch_.tables.name_of(batch_.tables.frames[frame_at(index)].function));
+  }
+
+  void add_samples(const Measure& measure, Sample sample) {
+    const size_t stacks = part_->samples.size();
+    const size_t weights = part_->weights.size();
+    if (stacks != weights) {
+      const std::string cause = fmt::format("has {} samples but {} weights", stacks, weights);
+      if (!is_cut_) refuse(cause);
+      batch_.diagnostics.warn("missing-weights", about(cause) + "; only whole pairs are kept");
+    }
+    const int64_t sign = part_->origin && part_->origin->is_negative ? -1 : 1;
+    for (size_t at = 0; at < std::min(stacks, weights); ++at) {
+      sample.count = sample.value = multiply_weight(measure.stored(part_->weights[at]), sign);
+      sample.stack = stacks_.map(document_.stacks, batch_.tables.stacks, part_->samples[at],
+                                 [&](FrameIndex index) { return frame_at(index); });
+      batch_.add(sample);
+    }
+  }
+
+  void add_events(const Measure& measure, Sample slice) {
+    std::vector<Call> calls;
+    int64_t since = INT64_MIN;
+    const auto advance = [&](int64_t at) {
+      if (!calls.empty() && (at > since || slice.count > 0)) {
+        slice.value = add_weights(at, multiply_weight(since, -1));
+        slice.stack = calls.back().stack;
+        if (measure.metric.shape == MetricShape::slice) set_times(slice, since);
+        batch_.add(slice);
+      }
+      since = at;
+    };
+    for (size_t number = 0; const Event& event : part_->events) {
+      ++number;
+      const int64_t at = measure.stored(event.at);
+      if (at < since) refuse(fmt::format("has events out of order: event {} goes back", number));
+      advance(at);
+      slice.count = event.opens ? power_of_ten(measure.metric.decimals) : 0;
+      if (event.opens) {
+        const StackId caller = calls.empty() ? StackId::root : calls.back().stack;
+        calls.push_back({event.frame, batch_.stack(caller, frame_at(event.frame))});
+      } else {
+        check_close(event.frame, calls, number);
+        calls.pop_back();
+      }
+    }
+    if (calls.empty()) return;
+    // In a file that is cut, nothing says what ran between the last event and the end.
+    const bool has_end = part_->end && !is_cut_;
+    batch_.diagnostics.warn("no-end", about(fmt::format("never closes '{}', so it lasts to {}",
+                                                        name_at(calls.back().frame),
+                                                        has_end ? "the end" : "the last event")));
+    advance(has_end ? std::max(since, measure.stored(*part_->end)) : since);
+  }
+
+  void check_close(FrameIndex frame, const std::vector<Call>& calls, size_t number) {
+    if (!calls.empty() && calls.back().frame == frame) return;
+    refuse(fmt::format("has events out of order: event {} closes '{}' while {} is open", number,
+                       name_at(frame),
+                       calls.empty() ? "nothing" : "'" + name_at(calls.back().frame) + "'"));
+  }
+
+  void set_times(Sample& slice, int64_t start_ns) {
+    slice.time_ns = start_ns;
+    slice.duration_ns = slice.value;
+    batch_.extent.clock = clock_of(start_ns);
+    batch_.extent.timed = true;
+  }
+
+  const Document& document_;
+  bool is_cut_;
+  Batch& batch_;
+  BatchMap map_;
+  TreeMap<StackId, FrameIndex> stacks_;
+  const Part* part_ = nullptr;
+};
+
+void decode(Input& input, Batch& batch) {
+  JsonDocument text(input, batch.diagnostics);
+  Document document = read_document(text.json());
+  if (!document.frames) {
+    throw Error(ErrorKind::bad_input, "",
+                text.is_cut() ? "is cut short before the names of its frames; save it again"
+                              : "has no 'shared.frames', so it is no speedscope file");
+  }
+  if (text.is_cut() && !document.parts.empty()) {
+    const Part& last = document.parts.back();
+    if (last.type.empty() || last.unit.empty()) document.parts.pop_back();
+  }
+  batch.writer = repair_utf8(document.exporter);
+  const std::vector<Measure> measures = measures_of(document.parts);
+  SampleMaker maker(document, text.is_cut(), batch);
+  for (size_t at = 0; at < measures.size(); ++at) maker.add(document.parts[at], measures[at]);
+}
+
+}  // namespace
+
+std::unique_ptr<Reader> open(Input& input, const Needs& /*needs*/) {
+  return std::make_unique<WholeInputReader>(std::nullopt,
+                                            [&input](Batch& batch) { decode(input, batch); });
+}
+
+}  // namespace profconv::speedscope

@@ -1,0 +1,180 @@
+#include "formats/speedscope/writer.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "formats/common/json_text.h"
+#include "libconvert/query/fold.h"
+#include "libconvert/support/units.h"
+
+namespace profconv::speedscope {
+namespace {
+
+// Each sample spells out its whole stack, and a browser must hold them all.
+constexpr size_t max_ordered_samples = 500'000;
+
+// The samples of one metric, thread and sign, as `value`s above zero: speedscope takes no others.
+class Series {
+ public:
+  void add(StackId stack, int64_t weight, bool keeps_order) {
+    total_ += weight;
+    PodVector<Sample>& rows = fold_.rows();
+    if (!keeps_order) {
+      fold_.add({.value = weight, .stack = stack});
+    } else if (!rows.empty() && rows[rows.size() - 1].stack == stack) {
+      rows[rows.size() - 1].value += weight;
+    } else {
+      fold_.append({.value = weight, .stack = stack});
+    }
+  }
+
+  [[nodiscard]] int64_t total() const { return total_; }
+  PodVector<Sample> take() {
+    total_ = 0;
+    return fold_.take();
+  }
+
+ private:
+  Fold fold_;
+  int64_t total_ = 0;
+};
+
+class FileWriter {
+ public:
+  FileWriter(const Profile& profile, const WriteOptions& options, Output& output)
+      : profile_(profile),
+        tables_(profile.tables),
+        shape_(options.shape),
+        output_(output),
+        frame_numbers_(tables_.frames.size()) {}
+
+  void write(Diagnostics& diagnostics) {
+    output_.write(R"({"$schema":"https://www.speedscope.app/file-format-schema.json",)"
+                  R"("exporter":"profconv","name":)" +
+                  json_string(shape_.title) + R"(,"shared":{"frames":[)");
+    write_frames();
+    output_.write("\n]},\"profiles\":[");
+    const bool is_too_long = profile_.samples.size() > max_ordered_samples;
+    for (const MetricId metric : profile_.metrics) {
+      write_metric(metric, profile_.extent.timed && !is_too_long);
+    }
+    // speedscope cannot open a file with no profile.
+    if (count_ == 0) {
+      output_.write(R"({"type":"sampled","name":"empty","unit":"none","startValue":0,)"
+                    R"("endValue":0,"samples":[],"weights":[]})");
+    }
+    output_.write(fmt::format("\n],\"activeProfileIndex\":{}}}\n", busiest_));
+    if (profile_.extent.timed && is_too_long) {
+      diagnostics.note("summed-samples",
+                       "there are too many samples for speedscope to keep their order, so equal "
+                       "stacks are summed; to keep it, select fewer with --metric, --from or --to");
+    }
+  }
+
+ private:
+  // Only those in use, and first, so that a file cut short keeps its names.
+  void write_frames() {
+    std::vector<bool> is_used(tables_.stacks.size());
+    profile_.samples.for_each(
+        [&](const Sample& sample) { is_used[index_of(sample.stack)] = true; });
+    size_t count = 0;
+    for (size_t at = is_used.size() - 1; at > 0; --at) {
+      if (!is_used[at]) continue;
+      is_used[index_of(tables_.stacks.parent_of(id_at<StackId>(at)))] = true;
+      const FrameId frame = tables_.stacks.last_of(id_at<StackId>(at));
+      if (!frame_numbers_[index_of(frame)].empty()) continue;
+      output_.write((count == 0 ? "\n" : ",\n") + frame_json(tables_.frames[frame]));
+      frame_numbers_[index_of(frame)] = std::to_string(count++);
+    }
+  }
+
+  [[nodiscard]] std::string frame_json(const Frame& frame) const {
+    const Function function = tables_.functions[frame.function];
+    const StringId file = function.file != StringId::empty ? function.file : function.module;
+    const int32_t line = frame.line > 0 ? frame.line : function.start_line;
+    std::string text = R"({"name":)" + json_string(tables_.name_of(frame.function));
+    if (file != StringId::empty) text += R"(,"file":)" + json_string(tables_.strings[file]);
+    if (line > 0) text += fmt::format(R"(,"line":{})", line);
+    return text + "}";
+  }
+
+  void write_metric(MetricId metric, bool keeps_order) {
+    const Weight weight = profile_.weight_of(metric);
+    std::array<Series, 2> by_sign;
+    ThreadId thread = ThreadId::none;
+    const auto finish_thread = [&] {
+      write_profile(metric, weight, thread, false, by_sign[0]);
+      write_profile(metric, weight, thread, true, by_sign[1]);
+    };
+    profile_.samples.for_each([&](const Sample& sample) {
+      const int64_t amount = sample.weight(weight);
+      if (sample.metric != metric || amount == 0) return;
+      if (sample.thread != thread) finish_thread();
+      thread = sample.thread;
+      by_sign[amount < 0 ? 1 : 0].add(sample.stack, absolute_weight(amount), keeps_order);
+    });
+    finish_thread();
+  }
+
+  void write_profile(MetricId id, Weight weight, ThreadId thread, bool is_negative,
+                     Series& series) {
+    const int64_t total = series.total();
+    if (total == 0) return;
+    if (id == profile_.chosen_metric() && total > busiest_total_) {
+      busiest_ = count_;
+      busiest_total_ = total;
+    }
+    const Metric& metric = tables_.metric(id);
+    const bool has_unit =
+        weight == Weight::value && (metric.unit == nanoseconds || metric.unit == bytes_unit);
+    std::string name = metric.name + (is_negative ? ", negative" : "");
+    if (thread != ThreadId::none) name += ": " + tables_.name_of(thread);
+    output_.write(fmt::format(
+        R"({}{{"type":"sampled","name":{},"unit":"{}","startValue":0,"endValue":{},)"
+        R"("profconv":{{"metric":{},"weight":"{}","unit":{},"negative":{},"thread":{},)"
+        R"("thread_id":{}}},)",
+        count_++ == 0 ? "\n" : ",\n", json_string(name), has_unit ? metric.unit : "none",
+        format_decimal(total, metric.decimals), json_string(metric.name),
+        weight == Weight::count ? "count" : "value", json_string(metric.unit), is_negative,
+        json_string(tables_.strings[tables_.threads[thread].name]), tables_.threads[thread].id));
+
+    const PodVector<Sample> rows = series.take();
+    output_.write("\n\"weights\":[");
+    for (const Sample& row : rows) {
+      output_.write((&row == rows.begin() ? "" : ",") + format_decimal(row.value, metric.decimals));
+    }
+    output_.write("],\n\"samples\":[");
+    for (const Sample& row : rows) write_stack(row.stack, &row == rows.begin());
+    output_.write("]}");
+  }
+
+  void write_stack(StackId stack, bool is_first) {
+    line_ = is_first ? "[" : ",[";
+    for (const FrameId frame : tables_.stacks.items_of(stack)) {
+      line_ += frame_numbers_[index_of(frame)];
+      line_ += ',';
+    }
+    line_.back() = ']';
+    output_.write(line_);
+  }
+
+  const Profile& profile_;
+  const Tables& tables_;
+  const Shape& shape_;
+  Output& output_;
+  std::vector<std::string> frame_numbers_;  // By frame.
+  std::string line_;
+  size_t count_ = 0;
+  size_t busiest_ = 0;  // The profile that speedscope opens at.
+  int64_t busiest_total_ = 0;
+};
+
+}  // namespace
+
+void write(const Profile& profile, const WriteOptions& options, Output& output,
+           Diagnostics& diagnostics) {
+  FileWriter(profile, options, output).write(diagnostics);
+}
+
+}  // namespace profconv::speedscope
