@@ -1,24 +1,12 @@
 // The grammar of one line of collapsed text.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string_view>
 
+#include "formats/common/decimal.h"
+
 namespace profconv::collapsed {
-
-// `digits` times ten to the power of `exponent`. Text is never parsed as a double, which would
-// lose the last digits of a large count.
-struct Decimal {
-  int64_t digits = 0;
-  int exponent = 0;
-
-  // Rounded to at most `decimals` places, and without trailing zeros among them.
-  [[nodiscard]] Decimal rounded(int decimals) const;
-  // Times ten to the power of `decimals`, which must make it whole. Nothing if that overflows.
-  [[nodiscard]] std::optional<int64_t> scaled(int decimals) const;
-  bool operator==(const Decimal&) const = default;
-};
 
 // Takes a number such as `12`, `-1.5` or `2e-3` off the end of trimmed text, if it is a whole word.
 std::optional<Decimal> take_weight(std::string_view& text);

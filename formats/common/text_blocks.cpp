@@ -44,7 +44,7 @@ size_t TextBlocks::last_cut(std::string_view text) const {
 
 std::shared_ptr<const TextBlock> TextBlocks::next() {
   if (ended_) return nullptr;
-  auto block = std::make_shared<TextBlock>();
+  const std::shared_ptr<TextBlock> block = blocks_.take();
   block->first_line = next_line_;
   block->bytes.resize(rest_.size());
   std::copy(rest_.begin(), rest_.end(), block->bytes.begin());

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "formats/common/text_input.h"
+#include "libconvert/support/recycler.h"
 
 namespace profconv {
 
@@ -30,7 +31,8 @@ class TextBlocks {
                       size_t block_bytes = default_block_bytes)
       : input_(input), text_(input), can_cut_(can_cut), block_bytes_(block_bytes) {}
 
-  // Nothing at the end. There is always a first block, if only an empty one.
+  // Nothing at the end. There is always a first block, if only an empty one. No block may outlive
+  // this.
   std::shared_ptr<const TextBlock> next();
 
  private:
@@ -40,6 +42,7 @@ class TextBlocks {
   TextInput text_;
   CanCut can_cut_;
   size_t block_bytes_;
+  Recycler<TextBlock> blocks_;
   std::string rest_;
   uint64_t next_line_ = 1;
   bool ended_ = false;
@@ -72,5 +75,14 @@ class Lines {
   uint64_t number_;
   bool is_ended_ = true;
 };
+
+// Calls `visit(lines)` at each line of an input that is read by one task.
+template <class Visit>
+void for_each_line(Input& input, Visit visit) {
+  TextBlocks blocks(input);
+  while (const std::shared_ptr<const TextBlock> block = blocks.next()) {
+    for (Lines lines(*block); lines.next();) visit(lines);
+  }
+}
 
 }  // namespace profconv

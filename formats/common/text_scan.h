@@ -53,6 +53,12 @@ constexpr std::string_view take_last_word(std::string_view& text) {
 // `symbol` without a final `+0x1f` or `+31`.
 std::string_view without_offset(std::string_view symbol);
 
+// Takes a final ` (/lib/libc.so)` off trimmed text, and gives what was in the parentheses.
+std::string_view take_module(std::string_view& text);
+
+// Takes a final `:12` off trimmed text. 0 if there is none.
+int32_t take_line_number(std::string_view& text);
+
 // Counts the lines that a reader had to skip, and names the first.
 class SkippedLines {
  public:
