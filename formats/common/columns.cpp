@@ -1,0 +1,310 @@
+#include "formats/common/columns.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "libconvert/support/arithmetic.h"
+#include "libconvert/support/text.h"
+#include "profconv/error.h"
+
+namespace profconv {
+namespace {
+
+constexpr size_t max_columns = 1024;
+constexpr std::string_view count_unit = "count";
+// The count of a metric that has no customary name for it.
+constexpr std::string_view count_suffix = "_count";
+// The count of whichever of cpu and wall a file is about.
+constexpr std::string_view samples_name = "samples";
+
+struct KnownColumn {
+  std::string_view name;
+  std::string_view metric;
+  Weight weight;
+};
+
+// The first name of each weight is Go's, and the one that is written.
+constexpr std::array known_columns{
+    KnownColumn{"alloc_objects", "alloc", Weight::count},
+    KnownColumn{"alloc_samples", "alloc", Weight::count},
+    KnownColumn{"allocated_objects", "alloc", Weight::count},
+    KnownColumn{"alloc_space", "alloc", Weight::value},
+    KnownColumn{"alloc_size", "alloc", Weight::value},
+    KnownColumn{"allocated_space", "alloc", Weight::value},
+    KnownColumn{"inuse_objects", "live", Weight::count},
+    KnownColumn{"inuse_space", "live", Weight::value},
+    KnownColumn{"contentions", "lock", Weight::count},
+    KnownColumn{"delay", "lock", Weight::value},
+    KnownColumn{"lock_time", "lock", Weight::value},
+};
+
+struct Unit {
+  std::string_view name;
+  std::string_view symbol;
+  std::string_view base;
+  int64_t factor;
+};
+
+constexpr std::array units{
+    Unit{nanoseconds, "ns", nanoseconds, 1},
+    Unit{"microseconds", "us", nanoseconds, 1'000},
+    Unit{"milliseconds", "ms", nanoseconds, 1'000'000},
+    Unit{"seconds", "s", nanoseconds, 1'000'000'000},
+    Unit{bytes_unit, "By", bytes_unit, 1},
+    Unit{"kilobytes", "KiBy", bytes_unit, int64_t{1} << 10U},
+    Unit{"megabytes", "MiBy", bytes_unit, int64_t{1} << 20U},
+};
+
+Unit unit_named(std::string_view name) {
+  for (const Unit& unit : units) {
+    const bool is_singular = name == unit.name.substr(0, unit.name.size() - 1);
+    if (name == unit.name || name == unit.symbol || is_singular) return unit;
+  }
+  return {name, name, name, 1};
+}
+
+struct Role {
+  std::string metric;
+  Weight weight = Weight::count;
+  bool operator==(const Role&) const = default;
+};
+
+bool is_samples(const ColumnType& type) {
+  return (type.name == samples_name || type.name == "sample") &&
+         unit_named(type.unit).base != nanoseconds;
+}
+
+// The one of cpu and wall that a period measures, if any.
+std::string_view clock_of(const Period& period) {
+  if (period.type.name == "cpu") return "cpu";
+  return period.type.name == "wall" || period.type.name == "wallclock" ? "wall" : "";
+}
+
+Role role_of(const ColumnType& type, const std::vector<ColumnType>& all) {
+  std::string spelling = type.name;
+  std::ranges::replace(spelling, '-', '_');
+  const auto* known = std::ranges::find(known_columns, spelling, &KnownColumn::name);
+  if (known != known_columns.end()) return {std::string(known->metric), known->weight};
+
+  const bool is_count = type.unit == count_unit || (type.unit.empty() && is_samples(type));
+  if (is_count && spelling.ends_with(count_suffix)) {
+    const std::string stem = type.name.substr(0, type.name.size() - count_suffix.size());
+    const bool has_value = std::ranges::any_of(all, [&](const ColumnType& other) {
+      return other.name == stem && other.unit != count_unit;
+    });
+    if (has_value || standard_metric(stem)) return {stem, Weight::count};
+  }
+  return {type.name.empty() ? "unnamed" : type.name, is_count ? Weight::count : Weight::value};
+}
+
+// `samples` counts what the period measures, or else the cpu or wall column that lacks a count.
+std::optional<Role> role_of_samples(const std::vector<Role>& roles, std::string_view clock) {
+  const auto has = [&](std::string_view metric, Weight weight) {
+    return std::ranges::count(roles, Role{std::string(metric), weight}) > 0;
+  };
+  for (const std::string_view metric : {clock, std::string_view("cpu"), std::string_view("wall")}) {
+    const bool is_measured = !metric.empty() && (metric == clock || has(metric, Weight::value));
+    if (is_measured && !has(metric, Weight::count)) return Role{std::string(metric), Weight::count};
+  }
+  return std::nullopt;
+}
+
+std::vector<Role> roles_of(const std::vector<ColumnType>& types,
+                           const std::vector<Period>& periods) {
+  const auto timer =
+      std::ranges::find_if(periods, [](const Period& period) { return !clock_of(period).empty(); });
+  const std::string_view clock = timer == periods.end() ? "" : clock_of(*timer);
+
+  std::vector<Role> roles;
+  for (const ColumnType& type : types) {
+    // fgprof's name for wall time.
+    const bool is_wall = type.name == "time" && clock == "wall" && timer->type.name == "wallclock";
+    Role role = is_wall ? Role{"wall", Weight::value} : role_of(type, types);
+    // Two columns are never added up.
+    if (std::ranges::count(roles, role) > 0) {
+      role.metric = fmt::format("{}#{}", type.name, roles.size() + 1);
+    }
+    roles.push_back(role);
+  }
+  const auto samples = std::ranges::find_if(types, is_samples);
+  if (samples != types.end()) {
+    Role& role = roles[static_cast<size_t>(samples - types.begin())];
+    if (role.weight == Weight::count) role = role_of_samples(roles, clock).value_or(role);
+  }
+  return roles;
+}
+
+int64_t period_length(const Metric& metric, const std::vector<Period>& periods) {
+  for (const Period& period : periods) {
+    const Unit unit = unit_named(period.type.unit);
+    const std::string& name = period.type.name;
+    const bool is_heap = metric.name == "alloc" || metric.name == "live";
+    const bool is_its = name == metric.name || clock_of(period) == metric.name ||
+                        (is_heap && name.ends_with("space"));
+    if (is_its && unit.base == metric.unit && period.length > 0 &&
+        period.length <= INT64_MAX / unit.factor) {
+      return period.length * unit.factor;
+    }
+  }
+  return 0;
+}
+
+std::string column_name(const Metric& metric, Weight weight) {
+  for (const KnownColumn& known : known_columns) {
+    if (known.metric == metric.name && known.weight == weight) return std::string(known.name);
+  }
+  const bool stands_alone = !metric.has_value && !standard_metric(metric.name);
+  return weight == Weight::value || stands_alone ? metric.name
+                                                 : metric.name + std::string(count_suffix);
+}
+
+// Which metric's count is called `samples`, such that a reader can tell.
+std::optional<MetricId> owner_of_samples(const Profile& profile) {
+  std::optional<MetricId> owner;
+  for (const MetricId id : profile.metrics) {
+    const Metric& metric = profile.tables.metric(id);
+    if (metric.name == samples_name) return std::nullopt;
+    const bool can_tell = metric.has_count && (metric.has_value || id == profile.chosen_metric());
+    if (can_tell && (metric.name == "cpu" || (metric.name == "wall" && !owner))) owner = id;
+  }
+  const Metric& chosen = profile.tables.metric(profile.chosen_metric());
+  const bool would_mislead = !chosen.has_count && (chosen.name == "cpu" || chosen.name == "wall");
+  return would_mislead ? std::nullopt : owner;
+}
+
+// Rounds a running total, and gives what each step adds to the rounded one.
+class Rounder {
+ public:
+  int64_t next(int64_t scaled, int64_t unit) {
+    const int64_t exact = add_weights(scaled, carried_);
+    const int64_t whole = floor_divide(add_weights(exact, unit / 2), unit);
+    carried_ = exact - whole * unit;
+    return whole;
+  }
+
+ private:
+  int64_t carried_ = 0;
+};
+
+}  // namespace
+
+Extent extent_of(int64_t start_unix_ns, int64_t duration_ns) {
+  const int64_t start_ns = start_unix_ns > 0 && start_unix_ns <= max_time_ns ? start_unix_ns : 0;
+  if (duration_ns < 0 || duration_ns > max_time_ns - start_ns) duration_ns = 0;
+  if (start_ns == 0 && duration_ns == 0) return {};
+  return {start_ns > 0 ? Clock::unix_epoch : Clock::relative, {start_ns, start_ns + duration_ns}};
+}
+
+ColumnMetrics::ColumnMetrics(const std::vector<ColumnType>& types, std::string_view default_name,
+                             const std::vector<Period>& periods, MetricShape shape) {
+  if (types.size() > max_columns) {
+    throw Error(ErrorKind::bad_input, "",
+                fmt::format("has more than {} sample types; it is probably damaged", max_columns));
+  }
+  if (types.empty()) return;
+  const std::vector<Role> roles = roles_of(types, periods);
+  for (size_t at = 0; at < types.size(); ++at) {
+    add_column(types[at], roles[at].metric, roles[at].weight, shape);
+  }
+  for (Metric& metric : metrics_) {
+    if (!metric.has(metric.default_weight)) {
+      metric.default_weight = metric.has_count ? Weight::count : Weight::value;
+    }
+    metric.period = period_length(metric, periods);
+  }
+
+  const auto named = std::ranges::find(types, default_name, &ColumnType::name);
+  const Column& chosen = default_name.empty() || named == types.end()
+                             ? columns_.back()
+                             : columns_[static_cast<size_t>(named - types.begin())];
+  metrics_[chosen.metric].rank = -1;
+  metrics_[chosen.metric].weight_as_default = chosen.weight;
+}
+
+void ColumnMetrics::add_column(const ColumnType& type, const std::string& metric_name,
+                               Weight weight, MetricShape shape) {
+  auto metric = std::ranges::find(metrics_, metric_name, &Metric::name);
+  if (metric == metrics_.end()) {
+    const Metric own{
+        .name = metric_name, .default_weight = Weight::value, .rank = other_metric_rank};
+    metric = metrics_.insert(metrics_.end(), standard_metric(metric_name).value_or(own));
+    metric->shape = shape;
+    metric->has_count = false;
+    metric->has_value = false;
+  }
+  const Unit unit = weight == Weight::value ? unit_named(type.unit) : unit_named(count_unit);
+  (weight == Weight::count ? metric->has_count : metric->has_value) = true;
+  if (weight == Weight::value) metric->unit = unit.base;
+  const bool is_renamed = metric_name.starts_with(type.name + "#");
+  if (type.name != metric_name && !is_renamed) metric->aliases.push_back({type.name, weight});
+  columns_.push_back({static_cast<size_t>(metric - metrics_.begin()), weight, unit.factor});
+}
+
+std::vector<std::optional<MetricId>> ColumnMetrics::declare(Batch& batch) const {
+  std::vector<std::optional<MetricId>> ids;
+  ids.reserve(metrics_.size());
+  for (const Metric& metric : metrics_) ids.push_back(batch.metric(metric));
+  return ids;
+}
+
+void ColumnMetrics::add_to(Sample& sample, size_t column, int64_t number) const {
+  int64_t& weight = columns_[column].weight == Weight::count ? sample.count : sample.value;
+  weight = add_weights(weight, multiply_weight(number, columns_[column].factor));
+}
+
+std::vector<OutputColumn> output_columns(const Profile& profile) {
+  std::vector<OutputColumn> columns;
+  if (profile.metrics.empty()) return columns;
+  const std::optional<MetricId> samples = owner_of_samples(profile);
+  for (const MetricId id : profile.metrics) {
+    const Metric& metric = profile.tables.metric(id);
+    for (const Weight weight : {Weight::count, Weight::value}) {
+      if (!metric.has(weight)) continue;
+      ColumnType type{column_name(metric, weight), metric.unit};
+      if (weight == Weight::count) type.unit = count_unit;
+      if (weight == Weight::count && id == samples) type.name = samples_name;
+      // A reader would take such a value for the count.
+      if (weight == Weight::value && type.unit == count_unit) type.unit.clear();
+      const bool is_default = id == profile.chosen_metric() && weight == profile.weight;
+      columns.push_back({type, id, weight, is_default});
+    }
+  }
+  return columns;
+}
+
+Period period_of(const Metric& metric) {
+  const bool is_clock = metric.name == "cpu" || metric.name == "wall";
+  if (metric.period == 0 && !is_clock) return {};
+  const bool is_heap = metric.name == "alloc" || metric.name == "live";
+  return {{is_heap ? "space" : metric.name, metric.unit}, metric.period};
+}
+
+void for_each_whole_block(const Profile& profile, Diagnostics& diagnostics,
+                          const std::function<void(std::span<const Sample>)>& visit) {
+  bool has_fractions = false;
+  for (const MetricId id : profile.metrics) {
+    const Metric& metric = profile.tables.metric(id);
+    if (metric.decimals == 0) continue;
+    has_fractions = true;
+    diagnostics.warn("rounded-weights",
+                     fmt::format("the output holds whole numbers, so the fractional weights of "
+                                 "'{}' were rounded; collapsed text would keep them",
+                                 printable(metric.name)));
+  }
+  if (!has_fractions) return profile.samples.for_each_block(visit);
+
+  std::vector<std::array<Rounder, 2>> rounders(profile.tables.metrics.size());
+  profile.samples.for_each_block([&](std::span<const Sample> block) {
+    std::vector<Sample> whole(block.begin(), block.end());
+    for (Sample& sample : whole) {
+      const int64_t unit = power_of_ten(profile.tables.metric(sample.metric).decimals);
+      sample.count = rounders[index_of(sample.metric)][0].next(sample.count, unit);
+      sample.value = rounders[index_of(sample.metric)][1].next(sample.value, unit);
+    }
+    visit(whole);
+  });
+}
+
+}  // namespace profconv

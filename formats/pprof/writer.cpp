@@ -1,0 +1,153 @@
+#include <algorithm>
+#include <unordered_map>
+
+#include "formats/common/code_index.h"
+#include "formats/common/columns.h"
+#include "formats/common/protobuf_stream.h"
+#include "formats/pprof/format.h"
+#include "libconvert/support/varint.h"
+#include "pprof.pb.h"
+
+namespace profconv::pprof {
+namespace {
+
+using wire::File;
+
+constexpr size_t samples_per_block = 4096;
+
+class Writer {
+ public:
+  explicit Writer(const Profile& profile)
+      : profile_(profile), code_(profile), columns_(output_columns(profile)) {
+    profile.samples.for_each([&](const Sample& sample) {
+      const auto [entry, is_new] = labels_.try_emplace(context_key(sample));
+      if (is_new) entry->second = encode_labels(sample);
+    });
+  }
+
+  // All but the samples. It goes first, so that a file which is cut short keeps its names.
+  std::string encode_dictionary() {
+    std::string out = header().SerializeAsString();
+    code_.append_strings(out, File::kTextFieldNumber);
+    append_mappings(out);
+    append_functions(out);
+    append_locations(out);
+    return out;
+  }
+
+  // Encoded by hand, which spares a copy and a sizing pass over every location.
+  void append_samples(std::span<const Sample> samples, std::string& out) const {
+    PodVector<char> buffer;
+    std::string values;
+    std::string fields;
+    for (const Sample& sample : samples) {
+      values.clear();
+      for (const OutputColumn& column : columns_) {
+        const int64_t value = column.metric == sample.metric ? sample.weight(column.weight) : 0;
+        append_varint(values, static_cast<uint64_t>(value));
+      }
+      fields.clear();
+      append_field(fields, wire::Sample::kLocationIdFieldNumber,
+                   code_.packed_locations(sample.stack, buffer));
+      append_field(fields, wire::Sample::kValueFieldNumber, values);
+      fields += labels_.at(context_key(sample));
+      append_field(out, File::kSampleFieldNumber, fields);
+    }
+  }
+
+ private:
+  std::string encode_labels(const Sample& sample) {
+    wire::Sample message;
+    for (const Attribute& attribute :
+         attributes_of(profile_.tables, sample.thread, sample.labels, thread_keys)) {
+      wire::Label& label = *message.add_label();
+      label.set_key_string(code_.string(attribute.key));
+      if (attribute.kind == LabelKind::text) {
+        label.set_text_string(code_.string(attribute.text));
+      } else {
+        label.set_number(attribute.number);
+        if (!attribute.unit.empty()) label.set_unit_string(code_.string(attribute.unit));
+      }
+    }
+    return message.SerializeAsString();
+  }
+
+  void set_type(wire::Type& message, const ColumnType& type) {
+    message.set_name_string(code_.string(type.name));
+    message.set_unit_string(code_.string(type.unit));
+  }
+
+  File header() {
+    File file;
+    for (const OutputColumn& column : columns_) {
+      set_type(*file.add_column(), column.type);
+      if (!column.is_default) continue;
+      file.set_default_column_string(code_.string(column.type.name));
+      const Period period = period_of(profile_.tables.metric(column.metric));
+      set_type(*file.mutable_period_type(), period.type);
+      file.set_period(period.length);
+    }
+    if (const TimeRange range = profile_.selected_range(); range.is_known()) {
+      if (profile_.extent.clock == Clock::unix_epoch) file.set_start_ns(range.start_ns);
+      file.set_duration_ns(range.end_ns - range.start_ns);
+    }
+    return file;
+  }
+
+  void append_mappings(std::string& out) const {
+    wire::Mapping message;
+    message.set_is_symbolized(true);  // Or pprof would look for the binary.
+    for (const uint32_t file : code_.mapping_files) {
+      message.set_id(message.id() + 1);
+      message.set_file_string(file);
+      append_field(out, File::kMappingFieldNumber, message);
+    }
+  }
+
+  // With no symbol beside the name, pprof shows the name as it is.
+  void append_functions(std::string& out) const {
+    wire::Function message;
+    for (const CodeIndex::Function& function : code_.functions) {
+      message.set_id(message.id() + 1);
+      message.set_name_string(function.name);
+      message.set_file_string(function.file);
+      message.set_start_line(function.start_line);
+      append_field(out, File::kFunctionFieldNumber, message);
+    }
+  }
+
+  void append_locations(std::string& out) const {
+    wire::Location message;
+    wire::Line& line = *message.add_line();
+    for (const CodeIndex::Location& location : code_.locations) {
+      message.set_id(message.id() + 1);
+      message.set_mapping_id(location.mapping);
+      line.set_function_id(location.function);
+      line.set_number(location.line);
+      append_field(out, File::kLocationFieldNumber, message);
+    }
+  }
+
+  const Profile& profile_;
+  CodeIndex code_;
+  std::vector<OutputColumn> columns_;
+  std::unordered_map<uint64_t, std::string> labels_;  // Encoded, by `context_key`.
+};
+
+}  // namespace
+
+void write(const Profile& profile, const WriteOptions& options, Output& output,
+           Diagnostics& diagnostics) {
+  Writer writer(profile);
+  output.compress();
+  output.write(writer.encode_dictionary());
+  for_each_whole_block(profile, diagnostics, [&](std::span<const Sample> samples) {
+    const size_t blocks = (samples.size() + samples_per_block - 1) / samples_per_block;
+    output.write_blocks(options.jobs, blocks, [&](size_t block, std::string& out) {
+      const std::span<const Sample> rest = samples.subspan(block * samples_per_block);
+      writer.append_samples(rest.first(std::min(rest.size(), samples_per_block)), out);
+    });
+  });
+}
+
+}  // namespace profconv::pprof
