@@ -1,0 +1,223 @@
+#include "formats/bpftrace/format.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "formats/common/aggregation.h"
+#include "formats/common/text_blocks.h"
+#include "formats/common/text_scan.h"
+#include "libconvert/support/text.h"
+#include "libconvert/support/units.h"
+#include "profconv/error.h"
+
+namespace profconv::bpftrace {
+namespace {
+
+constexpr size_t npos = std::string_view::npos;
+
+// The `@name` of a line that begins `@name[`, or nothing.
+std::string_view map_name(std::string_view text) {
+  if (!text.starts_with('@')) return {};
+  const std::string_view name = text.substr(0, text.find('['));
+  const bool is_word = std::all_of(name.begin() + 1, name.end(), [](char c) {
+    return c == '_' || is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+  });
+  return is_word && name.size() < text.size() ? name : std::string_view();
+}
+
+// bpftrace does not mark the kernel's stacks, but they all begin in one of a few places.
+bool is_kernel_entry(std::string_view name) {
+  constexpr std::array entries{"entry_SYSCALL",
+                               "entry_SYSENTER",
+                               "ret_from_fork",
+                               "asm_exc_",
+                               "asm_sysvec_",
+                               "asm_common_interrupt",
+                               "el0t_",
+                               "secondary_startup",
+                               "common_startup_64",
+                               "__secondary_switched",
+                               "__primary_switched"};
+  return std::ranges::any_of(entries, [&](const char* entry) { return name.starts_with(entry); });
+}
+
+Metric metric_of(const std::string& map) {
+  if (map == "@") return {.name = "samples", .rank = other_metric_rank, .aliases = {{map}}};
+  Metric metric{.name = map, .rank = other_metric_rank};
+  // A standard name always means the standard metric, which nothing says that this is.
+  if (!standard_metric(map.substr(1))) metric.aliases.push_back({map.substr(1)});
+  return metric;
+}
+
+class Parser {
+ public:
+  explicit Parser(Batch& batch) : batch_(batch), key_(batch) {}
+
+  void read(const Lines& lines) {
+    std::string_view text = trim(lines.line());
+    if (histogram_stack_ && read_bucket(text, lines.number())) return;
+    histogram_stack_.reset();
+
+    if (const std::string_view name = map_name(text); !name.empty()) {
+      end_without_value();
+      map_ = &maps_[std::string(name)];
+      map_->name = name;
+      first_line_ = lines.number();
+      in_key_ = true;
+      read_keys(text.substr(name.size() + 1), lines);
+    } else if (!in_key_) {
+      // The rest is whatever the script chose to print.
+      if (text.starts_with("]:")) skipped_.add(lines.number(), text, "ends a key that never began");
+    } else if (text.starts_with(',') || text.starts_with(']')) {
+      read_keys(text, lines);
+    } else if (!text.empty()) {
+      add_frame(text);
+    }
+  }
+
+  void finish() {
+    end_without_value();
+    skipped_.report(batch_.diagnostics);
+    std::vector<std::string> others;
+    for (const auto& [name, map] : maps_) {
+      if (!map.has_stacks) others.push_back(name);
+    }
+    if (others.size() == maps_.size()) {
+      throw Error(
+          ErrorKind::bad_input, "",
+          "is bpftrace output with no stacks in it, so it is empty as a profile; count them "
+          "in a map, as in `@[kstack, ustack] = count()`, and stop bpftrace with Ctrl-C");
+    }
+    if (!others.empty()) {
+      batch_.diagnostics.note("no-stacks",
+                              "left out the maps without stacks: " + list_some(others));
+    }
+  }
+
+ private:
+  struct Map {
+    std::string name;
+    bool has_stacks = false;
+    std::optional<MetricId> metric;
+    // A key's stacks may all be empty, so it takes another key to tell that this map is a profile.
+    std::vector<Sample> waiting;
+  };
+
+  // What stands before, between or after stacks: `comm, `, `, 12]: 3`.
+  void read_keys(std::string_view text, const Lines& lines) {
+    const size_t close = text.rfind("]:");
+    for (std::string_view keys = text.substr(0, close); !keys.empty();) {
+      const size_t end = std::min(keys.find(", "), keys.size() - (keys.ends_with(',') ? 1 : 0));
+      key_.add_scalar(keys.substr(0, end));
+      keys.remove_prefix(std::min(end + 2, keys.size()));
+    }
+    if (close != npos) read_value(trim(text.substr(close + 2)), lines);
+  }
+
+  void read_value(std::string_view value, const Lines& lines) {
+    if (key_.has_frames() && !map_->has_stacks) {
+      map_->has_stacks = true;
+      map_->metric = batch_.metric(metric_of(map_->name));
+      for (const Sample& sample : std::exchange(map_->waiting, {})) add(sample.stack, sample.count);
+    }
+    if (value.empty()) {
+      histogram_stack_ = key_.stack();
+    } else if (const std::optional<int64_t> count =
+                   map_->has_stacks ? parse_count(value, lines.number()) : parse_integer(value)) {
+      add(key_.stack(), *count);
+    } else if (map_->has_stacks) {
+      skipped_.add(lines.number(), lines.line(), "has a value that is not one whole number");
+    }
+    key_.clear();
+    in_key_ = false;
+  }
+
+  // Such as `[8K, 16K)   560 |@@@@|`.
+  bool read_bucket(std::string_view text, uint64_t line_number) {
+    if (!text.ends_with('|')) return false;
+    text = trim(text.substr(0, text.find('|')));
+    const std::optional<int64_t> count = parse_count(take_last_word(text), line_number);
+    if (count) add(*histogram_stack_, *count);
+    if (count && map_->has_stacks) note_histogram(batch_.diagnostics);
+    return count.has_value();
+  }
+
+  // `name+12`, with `@file:line` after it, or in perf's style: `address name+12 (module)`.
+  void add_frame(std::string_view text) {
+    std::string_view module;
+    std::string_view rest = text;
+    if (all_hex_digits(take_first_word(rest)) && !rest.empty()) {
+      module = take_module(rest);
+      if (!rest.empty()) text = rest;
+    }
+    std::string_view file;
+    int32_t line = 0;
+    if (const size_t at = text.rfind('@'); at != npos) {
+      file = text.substr(at + 1);
+      line = take_line_number(file);
+      if (line > 0) text = text.substr(0, at);
+    }
+    const std::string_view name = without_offset(text);
+    key_.add_frame({.name = batch_.string(name),
+                    .module = batch_.string(module),
+                    .file = batch_.string(line > 0 ? file : "")},
+                   line, is_kernel_entry(name));
+  }
+
+  void add(StackId stack, int64_t count) {
+    if (!map_->has_stacks) {
+      map_->waiting.push_back({.count = count, .stack = stack});
+    } else if (map_->metric && count != 0) {
+      batch_.add({.count = count, .metric = *map_->metric, .stack = stack});
+    }
+  }
+
+  void end_without_value() {
+    if (!in_key_) return;
+    batch_.diagnostics.warn(
+        "cut-record",
+        fmt::format("line {}: a stack is cut short before its value, and is lost", first_line_));
+    key_.clear();
+  }
+
+  Batch& batch_;
+  AggregationKey key_;
+  std::map<std::string, Map> maps_;
+  Map* map_ = nullptr;
+  bool in_key_ = false;
+  uint64_t first_line_ = 0;
+  std::optional<StackId> histogram_stack_;
+  SkippedLines skipped_;
+};
+
+Match detect(std::string_view head) {
+  const std::string text = plain_text(head);
+  if (looks_binary(text)) return Match::no;
+  bool has_banner = false;
+  for (Lines lines(text); lines.next();) {
+    const std::string_view line = trim(lines.line());
+    const bool is_key = line.ends_with('[') || line.ends_with(',') || line.find("]:") != npos;
+    if (is_key && !map_name(line).empty()) return Match::likely;
+    has_banner = has_banner || ((line.starts_with("Attaching ") || line.starts_with("Attached ")) &&
+                                line.find(" probe") != npos);
+  }
+  // A script may print collapsed stacks below the banner.
+  return has_banner && text.find(';') == npos ? Match::possible : Match::no;
+}
+
+std::unique_ptr<Reader> open(Input& input, const Needs& /*needs*/) {
+  return std::make_unique<WholeInputReader>(Extent{}, [&input](Batch& batch) {
+    Parser parser(batch);
+    for_each_line(input, [&](const Lines& lines) { parser.read(lines); });
+    parser.finish();
+  });
+}
+
+}  // namespace
+
+Format format() { return {.name = "bpftrace", .detect = detect, .open = open}; }
+
+}  // namespace profconv::bpftrace

@@ -1,0 +1,48 @@
+// A record of a tracer's aggregation, as DTrace and bpftrace print them: stacks with the leaf
+// first, other keys beside them, and a number or a histogram.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "libconvert/query/batch.h"
+
+namespace profconv {
+
+class AggregationKey {
+ public:
+  explicit AggregationKey(Batch& batch) : batch_(batch) {}
+
+  // A key that is not a stack, such as a command's name. It becomes a frame at the root.
+  void add_scalar(std::string_view text);
+  // `enters_kernel` says that this frame, and all that it calls, is the kernel's.
+  void add_frame(const Function& function, int32_t line, bool enters_kernel);
+  // The next frame belongs to another stack.
+  void end_stack();
+
+  [[nodiscard]] bool has_frames() const { return !stacks_.empty(); }
+  // The stacks joined into one: the kernel's is called by the others, and else the first is.
+  [[nodiscard]] StackId stack();
+  void clear();
+
+ private:
+  struct Stack {
+    std::vector<Frame> frames;
+    size_t kernel_frames = 0;  // From the leaf.
+  };
+
+  Batch& batch_;
+  std::vector<FrameId> scalars_;
+  std::vector<Stack> stacks_;
+  bool in_stack_ = false;
+};
+
+// Tells the user, once, what the weight of a histogram is.
+void note_histogram(Diagnostics& diagnostics);
+
+// A decimal integer, or nothing. Throws if it is one and does not fit 64 bits.
+std::optional<int64_t> parse_count(std::string_view word, uint64_t line_number);
+
+}  // namespace profconv

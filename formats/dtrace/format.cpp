@@ -1,0 +1,184 @@
+#include "formats/dtrace/format.h"
+
+#include <fmt/core.h>
+
+#include "formats/common/aggregation.h"
+#include "formats/common/text_blocks.h"
+#include "formats/common/text_scan.h"
+#include "formats/dtrace/rust_name.h"
+
+namespace profconv::dtrace {
+namespace {
+
+constexpr size_t npos = std::string_view::npos;
+
+// Frames are indented by 14 columns, and other keys by 2.
+size_t indent_of(std::string_view line) {
+  size_t columns = 0;
+  for (const char c : line.substr(0, line.find_first_not_of(" \t"))) columns += c == '\t' ? 8 : 1;
+  return columns;
+}
+constexpr size_t least_frame_indent = 8;
+
+bool is_symbol(std::string_view text) {
+  return text.find('`') != npos || (text.starts_with("0x") && all_hex_digits(text.substr(2)));
+}
+
+bool is_title(std::string_view text) {
+  return text.starts_with("CPU ") && text.ends_with("FUNCTION:NAME");
+}
+
+// The title, the probes that fired under it, and what DTrace says as it starts.
+bool is_banner(std::string_view text) {
+  if (is_title(text) || text == "^C" || text.starts_with('#')) return true;
+  if (text.starts_with("dtrace: "))
+    return text.find(" matched ") != npos || text.ends_with("exited");
+  return all_digits(take_first_word(text)) && all_digits(take_first_word(text)) &&
+         take_first_word(text).find(':') != npos;
+}
+
+bool is_kernel(std::string_view module) {
+  return module == "unix" || module == "genunix" || module == "mach_kernel" ||
+         module == "vmlinux" || module == "kernel" || module.starts_with("kernel.");
+}
+
+class Parser {
+ public:
+  explicit Parser(Batch& batch)
+      : batch_(batch),
+        metric_(batch.metric({.name = "samples", .rank = other_metric_rank})),
+        key_(batch) {}
+
+  void read(const Lines& lines) {
+    const std::string_view text = trim(lines.line());
+    if (histogram_stack_ && read_bucket(text, lines.number())) return;
+    histogram_stack_.reset();
+
+    if (text.empty()) {
+      key_.end_stack();  // Only a count ends a record: a user stack may follow the kernel's.
+    } else if (text.starts_with("value ") && text.find(" Distribution ") != npos) {
+      note_histogram(batch_.diagnostics);
+      histogram_stack_ = take_stack();
+    } else if (!is_banner(text)) {
+      read_data(lines, text);
+    }
+  }
+
+  void finish() {
+    drop_leading_keys();
+    if (key_.has_frames()) {
+      batch_.diagnostics.warn("cut-record", fmt::format("line {}: the last stack has no count and "
+                                                        "is lost; the text is cut short",
+                                                        first_line_));
+    }
+    skipped_.report(batch_.diagnostics);
+  }
+
+ private:
+  void read_data(const Lines& lines, std::string_view text) {
+    const size_t indent = indent_of(lines.line());
+    std::string_view keys = text;
+    const std::string_view last_word = take_last_word(keys);
+    const bool is_key_line = indent > 0 && indent < least_frame_indent && !is_symbol(text);
+    const std::optional<int64_t> count =
+        keys.empty() || is_key_line ? parse_count(last_word, lines.number()) : std::nullopt;
+
+    if (count && (keys.empty() || key_.has_frames())) {
+      key_.add_scalar(keys);
+      add(take_stack(), *count);
+    } else if (is_symbol(text) || indent >= least_frame_indent) {
+      if (!key_.has_frames()) start_record(lines.number());
+      add_frame(text);
+    } else if (is_key_line && !key_.has_frames()) {
+      drop_leading_keys();
+      leading_keys_ = text;
+      leading_keys_line_ = lines.number();
+    } else if (is_key_line) {
+      key_.add_scalar(text);
+    } else {
+      skipped_.add(lines.number(), text, "is neither a frame nor a count");
+    }
+  }
+
+  void start_record(uint64_t line_number) {
+    first_line_ = line_number;
+    if (leading_keys_line_ + 1 != line_number) drop_leading_keys();
+    key_.add_scalar(std::exchange(leading_keys_, {}));
+  }
+
+  void drop_leading_keys() {
+    if (leading_keys_.empty()) return;
+    skipped_.add(leading_keys_line_, std::exchange(leading_keys_, {}), "has no stack");
+  }
+
+  void add_frame(std::string_view text) {
+    const size_t tick = text.find('`');
+    const std::string_view module = tick == npos ? "" : text.substr(0, tick);
+    std::string_view name = without_offset(text.substr(tick + 1));
+    if (name.starts_with("0x") || name.empty()) name = text;  // An address means little alone.
+    key_.add_frame(
+        {.name = batch_.string(unescape_rust_name(name)), .module = batch_.string(module)}, 0,
+        is_kernel(module));
+  }
+
+  // Such as `1024 |@@@@    12`.
+  bool read_bucket(std::string_view text, uint64_t line_number) {
+    const std::optional<int64_t> count =
+        text.find('|') == npos ? std::nullopt : parse_count(take_last_word(text), line_number);
+    if (count) add(*histogram_stack_, *count);
+    return count.has_value();
+  }
+
+  StackId take_stack() {
+    key_.add_scalar(std::exchange(leading_keys_, {}));
+    const StackId stack = key_.stack();
+    key_.clear();
+    return stack;
+  }
+
+  void add(StackId stack, int64_t count) {
+    if (metric_ && count != 0) batch_.add({.count = count, .metric = *metric_, .stack = stack});
+  }
+
+  Batch& batch_;
+  std::optional<MetricId> metric_;
+  AggregationKey key_;
+  std::string leading_keys_;  // They are a record's only if a stack follows.
+  uint64_t leading_keys_line_ = 0;
+  uint64_t first_line_ = 0;
+  std::optional<StackId> histogram_stack_;
+  SkippedLines skipped_;
+};
+
+Match detect(std::string_view head) {
+  const std::string text = plain_text(head);
+  if (looks_binary(text)) return Match::no;
+  bool follows_symbol = false;
+  for (Lines lines(text); lines.next();) {
+    const std::string_view line = trim(lines.line());
+    if (is_title(line)) return Match::likely;
+    std::string_view rest = line;
+    const bool ends_in_count = all_digits(take_last_word(rest));
+    const bool is_indented = indent_of(lines.line()) > 0;
+    if (follows_symbol && ends_in_count && (rest.empty() || is_indented) && !is_symbol(rest)) {
+      return Match::likely;
+    }
+    if (follows_symbol && line.find("- Distribution -") != npos) return Match::likely;
+    if (!line.empty()) follows_symbol = is_symbol(line) && !ends_in_count && !line.ends_with('`');
+  }
+  return Match::no;
+}
+
+std::unique_ptr<Reader> open(Input& input, const Needs& /*needs*/) {
+  return std::make_unique<WholeInputReader>(Extent{}, [&input](Batch& batch) {
+    Parser parser(batch);
+    for_each_line(input, [&](const Lines& lines) { parser.read(lines); });
+    parser.finish();
+  });
+}
+
+}  // namespace
+
+Format format() { return {.name = "dtrace", .detect = detect, .open = open}; }
+
+}  // namespace profconv::dtrace

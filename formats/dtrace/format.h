@@ -1,0 +1,10 @@
+// The stack aggregations that DTrace prints: frames, the leaf first, and then a count.
+#pragma once
+
+#include "formats/common/format.h"
+
+namespace profconv::dtrace {
+
+Format format();
+
+}  // namespace profconv::dtrace

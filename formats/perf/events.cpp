@@ -1,0 +1,72 @@
+#include "formats/perf/events.h"
+
+#include <algorithm>
+#include <map>
+
+namespace profconv::perf {
+namespace {
+
+// `cycles` from `cycles:uppp`, `cpu_core/cycles/P` or `cycles/period=1000/`.
+std::string_view base_name(std::string_view event) {
+  const bool has_unit =
+      event.starts_with("cpu/") || event.starts_with("cpu_") || event.starts_with("armv");
+  if (has_unit) event.remove_prefix(event.find('/') + 1);
+  return event.substr(0, event.find_first_of(":/,"));
+}
+
+bool is_clock(std::string_view event) {
+  return base_name(event) == "cpu-clock" || base_name(event) == "task-clock";
+}
+
+bool is_cycles(std::string_view event) {
+  return base_name(event) == "cycles" || base_name(event) == "cpu-cycles";
+}
+
+// perf's own clocks count from boot, and no machine has been up since 2001.
+Clock clock_of(const Header& header) {
+  constexpr int64_t earliest_unix_ns = 1'000'000'000'000'000'000;
+  if (!header.time_ns) return Clock::none;
+  return *header.time_ns >= earliest_unix_ns ? Clock::unix_epoch : Clock::relative;
+}
+
+}  // namespace
+
+void Layout::learn_from(const TextBlock& block) {
+  const auto mentions = [&](std::string_view word) {
+    return block.text().find(word) != std::string_view::npos;
+  };
+  if (!cpu_event.empty() || (has_samples && !mentions("cycles") && !mentions("-clock"))) return;
+
+  const bool is_first = !has_samples;
+  std::map<std::string_view, size_t> counts;
+  for (Lines lines(block); lines.next();) {
+    if (lines.line().starts_with('\t') || lines.line().starts_with('#')) continue;
+    const std::optional<Header> header = parse_header(lines.line());
+    if (!header || !header->is_marked() || header->rest.starts_with("PERF_RECORD_")) continue;
+    has_samples = true;
+    if (is_first && clock == Clock::none) clock = clock_of(*header);
+    if (is_clock(header->event) || is_cycles(header->event)) ++counts[header->event];
+  }
+  if (counts.empty()) return;
+  cpu_event = std::ranges::max_element(counts, {}, [](auto entry) { return entry.second; })->first;
+}
+
+Metric metric_of(const Header& header, const Layout& layout) {
+  // One rank for all makes the event with the most samples the default.
+  Metric metric{.name = header.event.empty() ? "samples" : std::string(header.event),
+                .unit = is_cycles(header.event) ? "cycles" : "events",
+                .shape = layout.clock == Clock::none ? MetricShape::untimed : MetricShape::point,
+                .has_value = header.period.has_value()};
+  if (is_clock(header.event)) {
+    metric.unit = nanoseconds;
+    metric.period = header.period.value_or(0);
+  }
+  if (!header.event.empty() && header.event == layout.cpu_event) {
+    metric.name = "cpu";
+    metric.aliases.push_back({layout.cpu_event});
+    if (!metric.has_value) metric.unit = nanoseconds;
+  }
+  return metric;
+}
+
+}  // namespace profconv::perf

@@ -1,0 +1,27 @@
+// What perf's events are as metrics.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "formats/common/text_blocks.h"
+#include "formats/perf/header.h"
+#include "libconvert/model/extent.h"
+#include "libconvert/model/metric.h"
+
+namespace profconv::perf {
+
+// What all blocks of one input must agree on. Each part is set by the first block that can tell.
+struct Layout {
+  bool has_samples = false;
+  Clock clock = Clock::none;
+  // The event that is the metric `cpu`. Its other spellings, such as `cycles:u` beside `cycles`,
+  // may count the same time again, and stay metrics of their own.
+  std::string cpu_event;
+
+  void learn_from(const TextBlock& block);
+};
+
+Metric metric_of(const Header& header, const Layout& layout);
+
+}  // namespace profconv::perf

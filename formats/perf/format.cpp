@@ -1,0 +1,175 @@
+#include "formats/perf/format.h"
+
+#include <fmt/core.h>
+
+#include "formats/common/text_blocks.h"
+#include "formats/perf/call_chain.h"
+#include "formats/perf/events.h"
+
+namespace profconv::perf {
+namespace {
+
+bool is_comment(std::string_view line) { return line == "#" || line.starts_with("# "); }
+
+bool can_cut(std::string_view before, std::string_view after) {
+  if (trim(before).empty()) return true;
+  // Samples without stacks have no blank lines between them.
+  const std::optional<Header> header = parse_header(after);
+  return header && !after.starts_with('\t') &&
+         (header->time_ns || (header->is_marked() && !starts_with_address(after)));
+}
+
+class BlockParser {
+ public:
+  BlockParser(const Layout& layout, Batch& batch) : layout_(layout), batch_(batch), chain_(batch) {
+    batch.extent.clock = layout.clock;
+    batch.extent.timed = layout.clock != Clock::none;
+  }
+
+  void parse(const TextBlock& block) {
+    bool has_modules = false;
+    for (Lines lines(block); lines.next();) {
+      const std::string_view line = trim_right(lines.line());
+      if (!lines.is_ended() && has_modules && !line.ends_with(')') && !trim(lines.line()).empty()) {
+        end_cut_sample(line, lines.number());
+      } else if (!line.starts_with('\t') || !header_ || !chain_.add_frame(line)) {
+        read_other_line(line, lines.number());
+      }
+      has_modules = has_modules || line.ends_with(')');
+    }
+    end_sample(StackId::root);
+    skipped_.report(batch_.diagnostics);
+  }
+
+ private:
+  void read_other_line(std::string_view line, uint64_t number) {
+    if (line.empty()) return end_sample(StackId::root);
+    if (is_comment(line)) return;
+    // A command such as `dd` looks like an address, but a frame has no time.
+    const std::optional<Header> header = parse_header(line);
+    const bool has_time = header && header->time_ns;
+    const bool awaits_frames =
+        header_ && !(header && header->is_marked() && !header_->rest.empty());
+    if (awaits_frames && !has_time && (chain_.add_frame(line) || chain_.add_source(line))) return;
+
+    if (header && (header->is_marked() || !header_) && !line.starts_with('\t')) {
+      end_sample(StackId::root);
+      header_ = header;
+      header_line_ = line;
+      header_number_ = number;
+    } else {
+      skipped_.add(number, line, "is no part of a sample");
+    }
+  }
+
+  void end_cut_sample(std::string_view line, uint64_t number) {
+    const bool is_in_stack = header_ && (!chain_.empty() || line.starts_with('\t'));
+    batch_.diagnostics.warn(
+        "cut-sample", fmt::format("line {}: the text is cut short, so its last sample {}", number,
+                                  is_in_stack ? "lacks its outer callers" : "is lost"));
+    if (is_in_stack) end_sample(batch_.truncated());
+  }
+
+  void end_sample(StackId root) {
+    if (header_ && is_sample(*header_)) add_sample(*header_, root);
+    header_.reset();
+    chain_.clear();
+  }
+
+  bool is_sample(const Header& header) {
+    if (header.rest.starts_with("PERF_RECORD_")) {
+      if (header.rest.starts_with("PERF_RECORD_LOST")) {
+        batch_.diagnostics.warn("lost-samples", fmt::format("line {}: perf lost samples while it "
+                                                            "recorded; try `perf record -m 16M`",
+                                                            header_number_));
+      }
+      return false;
+    }
+    const bool is_prose = !header.time_ns && chain_.empty() && !starts_with_address(header.rest) &&
+                          (header.event.empty() || !header.thread_id);
+    if (is_prose || (batch_.extent.timed && !header.time_ns)) {
+      skipped_.add(header_number_, header_line_,
+                   is_prose ? "is no part of a sample" : "has no time, where other samples do");
+      return false;
+    }
+    return true;
+  }
+
+  void add_sample(const Header& header, StackId root) {
+    const int64_t time_ns = batch_.extent.timed ? *header.time_ns : 0;
+    // Of all events, so that a window means the same for each.
+    if (batch_.extent.timed) batch_.extent.range.extend({time_ns, time_ns + 1});
+    const std::optional<MetricId> metric = metrics_.get(
+        header.event, [&](std::string_view) { return batch_.metric(metric_of(header, layout_)); });
+    if (!metric) return;
+
+    if (chain_.empty()) chain_.add_frame(header.rest);
+    Sample sample{.time_ns = time_ns,
+                  .count = 1,
+                  .value = header.period.value_or(0),
+                  .metric = *metric,
+                  .stack = chain_.take(root)};
+    sample.thread = batch_.thread({.name = batch_.string(header.command),
+                                   .id = header.thread_id.value_or(0),
+                                   .process_id = header.process_id});
+    if (header.cpu) sample.labels = batch_.with_label(LabelSetId::none, "cpu", *header.cpu);
+    batch_.add(sample);
+  }
+
+  const Layout& layout_;
+  Batch& batch_;
+  CallChain chain_;
+  TextCache<std::optional<MetricId>> metrics_;
+  SkippedLines skipped_;
+  std::optional<Header> header_;  // Of the sample that is being read.
+  std::string_view header_line_;
+  uint64_t header_number_ = 0;
+};
+
+class PerfReader : public Reader {
+ public:
+  explicit PerfReader(Input& input) : blocks_(input, can_cut) {}
+
+  Task next_task() override {
+    const std::shared_ptr<const TextBlock> block = blocks_.next();
+    if (!block) return nullptr;
+    layout_.learn_from(*block);
+    return [block, layout = layout_](Batch& batch) { BlockParser(layout, batch).parse(*block); };
+  }
+
+ private:
+  TextBlocks blocks_;
+  Layout layout_;
+};
+
+Match detect(std::string_view head) {
+  const std::string text = plain_text(head);
+  if (looks_binary(text)) return Match::no;
+  if (text.starts_with("# ========\n# captured on")) return Match::likely;
+  std::optional<Header> above;
+  for (Lines lines(text); lines.next();) {
+    std::string_view line = trim_right(lines.line());
+    const std::optional<Header> header = is_comment(line) ? std::nullopt : parse_header(line);
+    if (header && header->thread_id && header->time_ns && !header->event.empty()) {
+      return Match::likely;
+    }
+    const bool is_marked = header && header->thread_id && header->is_marked();
+    if (is_marked && starts_with_address(header->rest) && line.ends_with(')')) return Match::likely;
+    if (above && starts_with_address(line) &&
+        (line.starts_with('\t') || (above->is_marked() && !take_module(line).empty()))) {
+      return Match::likely;
+    }
+    above = header;
+  }
+  return Match::no;
+}
+
+std::unique_ptr<Reader> open(Input& input, const Needs& /*needs*/) {
+  return std::make_unique<PerfReader>(input);
+}
+
+}  // namespace
+
+Format format() { return {.name = "perf", .detect = detect, .open = open}; }
+
+}  // namespace profconv::perf

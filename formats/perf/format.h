@@ -1,0 +1,10 @@
+// The text that `perf script` prints, and that simpleperf imitates.
+#pragma once
+
+#include "formats/common/format.h"
+
+namespace profconv::perf {
+
+Format format();
+
+}  // namespace profconv::perf

@@ -1,0 +1,123 @@
+#include "formats/perf/header.h"
+
+#include "formats/common/text_scan.h"
+#include "libconvert/model/extent.h"
+#include "libconvert/support/arithmetic.h"
+#include "libconvert/support/units.h"
+
+namespace profconv::perf {
+namespace {
+
+constexpr int64_t second_ns = 1'000'000'000;
+
+std::optional<int64_t> parse_time(std::string_view word) {
+  const size_t point = word.find('.');
+  if (!word.ends_with(':') || point == std::string_view::npos) return std::nullopt;
+  const std::string_view whole = word.substr(0, point);
+  const std::string_view fraction = word.substr(point + 1, word.size() - point - 2);
+  if (!all_digits(whole) || !all_digits(fraction) || fraction.size() > 9) return std::nullopt;
+  const std::optional<int64_t> seconds = parse_integer(whole);
+  if (!seconds || *seconds >= max_time_ns / second_ns) return std::nullopt;
+  return *seconds * second_ns +
+         *parse_integer(fraction) * power_of_ten(9 - static_cast<int>(fraction.size()));
+}
+
+std::optional<int64_t> parse_cpu(std::string_view word) {
+  if (!word.starts_with('[') || !word.ends_with(']')) return std::nullopt;
+  return parse_integer(word.substr(1, word.size() - 2));
+}
+
+std::string_view last_word(std::string_view text) { return take_last_word(text); }
+std::string_view first_word(std::string_view text) { return take_first_word(text); }
+
+bool is_event(std::string_view word) { return word.size() > 1 && word.ends_with(':'); }
+
+bool set_ids(std::string_view word, Header& header) {
+  const size_t slash = word.find('/');
+  const std::optional<int64_t> thread = parse_integer(word.substr(slash + 1));
+  const std::optional<int64_t> process =
+      slash == std::string_view::npos ? 0 : parse_integer(word.substr(0, slash));
+  if (!thread || !process) return false;
+  // An exited task has the id -1.
+  header.thread_id = std::max<int64_t>(*thread, 0);
+  header.process_id = std::max<int64_t>(*process, 0);
+  return true;
+}
+
+// From the right, as a command may hold spaces and end in a number.
+void parse_task(std::string_view text, Header& header) {
+  std::string_view before = text;
+  const std::string_view mode = take_last_word(before);  // From `-F +misc`.
+  if (!mode.empty() && mode.find_first_not_of("KUHGgMESp") == std::string_view::npos) {
+    if (Header ids; parse_cpu(last_word(before)) || set_ids(last_word(before), ids)) text = before;
+  }
+  header.cpu = parse_cpu(last_word(text));
+  if (header.cpu) take_last_word(text);
+  if (set_ids(last_word(text), header)) take_last_word(text);
+  header.command = text;
+}
+
+void parse_after_time(std::string_view text, Header& header) {
+  std::string_view rest = text;
+  if (const std::string_view word = take_first_word(rest); all_digits(word)) {
+    const std::string_view next = first_word(rest);
+    // Or else it is an address.
+    if (next.empty() || is_event(next) || all_hex_digits(next)) {
+      header.period = parse_integer(word);
+      text = rest;
+    }
+  }
+  if (is_event(first_word(text))) {
+    header.event = take_first_word(text);
+    header.event.remove_suffix(1);
+  }
+  header.rest = text;
+}
+
+// With no time between them, a period is told from an id by its column, which is wider.
+void parse_before_event(std::string_view text, Header& header) {
+  constexpr size_t period_width = 11;
+  std::string_view before = text;
+  const std::string_view word = take_last_word(before);
+  const std::string_view previous = last_word(before);
+  Header ids;
+  const bool follows_ids = parse_cpu(previous) ||
+                           (previous.find('/') != std::string_view::npos && set_ids(previous, ids));
+  if (all_digits(word) && (follows_ids || text.size() - before.size() >= period_width)) {
+    header.period = parse_integer(word);
+    text = before;
+  }
+  parse_task(text, header);
+}
+
+}  // namespace
+
+std::optional<Header> parse_header(std::string_view line) {
+  line = trim(line);
+  Header header;
+  std::string_view previous;
+  for (std::string_view rest = line; !rest.empty();) {
+    const std::string_view before = trim_right(line.substr(0, line.size() - rest.size()));
+    const std::string_view word = take_first_word(rest);
+    if (is_event(word)) {
+      header.time_ns = parse_time(word);
+      if (header.time_ns) {
+        parse_task(before, header);
+        parse_after_time(rest, header);
+        return header;
+      }
+      // A command can hold such a word too, as `tmux: server` does, but not after its ids.
+      if (Header ids; rest.empty() || parse_cpu(previous) || set_ids(previous, ids)) {
+        header.event = word.substr(0, word.size() - 1);
+        header.rest = rest;
+        parse_before_event(before, header);
+        return header;
+      }
+    }
+    previous = word;
+  }
+  parse_before_event(line, header);
+  return header.thread_id ? std::optional(header) : std::nullopt;
+}
+
+}  // namespace profconv::perf

@@ -1,0 +1,29 @@
+// The line that begins a sample in `perf script` text. Any of its fields may be left out:
+//
+//     FS Broker 5906  7564/7598 [003] 2574592.839818:     250000 cycles:uppp: REST
+//     command         pid/tid   cpu   time                period event
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace profconv::perf {
+
+struct Header {
+  std::string_view command{};
+  int64_t process_id = 0;
+  std::optional<int64_t> thread_id{};
+  std::optional<int64_t> cpu{};
+  std::optional<int64_t> time_ns{};
+  std::optional<int64_t> period{};
+  std::string_view event{};
+  std::string_view rest{};  // A tracepoint's fields, or the one frame of a sample with no stack.
+
+  // With neither of these, any line that ends in a number would do.
+  [[nodiscard]] bool is_marked() const { return time_ns || !event.empty(); }
+};
+
+std::optional<Header> parse_header(std::string_view line);
+
+}  // namespace profconv::perf
