@@ -1,0 +1,125 @@
+#include "cli/batch/plan.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include "formats/convert.h"
+#include "profconv/error.h"
+
+namespace profconv::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+using FileIdentity = std::pair<dev_t, ino_t>;
+
+std::optional<FileIdentity> identity_of(const fs::path& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return std::nullopt;
+  return FileIdentity{status.st_dev, status.st_ino};
+}
+
+// Whether a file found below `directory` is what an earlier run left in `out_dir`.
+class EarlierOutputs {
+ public:
+  EarlierOutputs(const std::string& directory, const std::string& out_dir) {
+    std::error_code unknown;
+    out_dir_ = fs::relative(out_dir, directory, unknown).string();
+  }
+
+  [[nodiscard]] bool contain(const fs::path& relative) const {
+    if (out_dir_ == ".") return relative == index_name;
+    return !out_dir_.empty() && relative.string().starts_with(out_dir_ + '/');
+  }
+
+ private:
+  std::string out_dir_;
+};
+
+// Each with its output's name still lacking the extension.
+std::vector<BatchItem> list_inputs(const std::vector<std::string>& paths,
+                                   const std::string& out_dir) {
+  std::vector<BatchItem> items;
+  for (const std::string& path : paths) {
+    std::error_code unknown;
+    if (path == "-" || !fs::is_directory(path, unknown)) {
+      items.push_back({path, stem_of(path)});
+      continue;
+    }
+    try {
+      const EarlierOutputs earlier(path, out_dir);
+      for (const std::string& file : expand_directories({path})) {
+        const fs::path relative = fs::path(file).lexically_relative(path);
+        if (earlier.contain(relative)) continue;
+        items.push_back({file, (relative.parent_path() / stem_of(file)).string()});
+      }
+    } catch (const Error& error) {
+      items.push_back({.input_path = path, .failure = error.what()});
+    }
+  }
+  return items;
+}
+
+class OutputNames {
+ public:
+  OutputNames(const std::vector<BatchItem>& items, fs::path out_dir)
+      : out_dir_(std::move(out_dir)) {
+    for (const BatchItem& item : items) {
+      if (const auto identity = identity_of(item.input_path)) inputs_.insert(*identity);
+    }
+    if (!claim(std::string(index_name))) {
+      throw Error(ErrorKind::bad_option, (out_dir_ / index_name).string(),
+                  "is an input, and the index would overwrite it; choose another --out-dir");
+    }
+  }
+
+  // Names that differ only in case are one name on some file systems.
+  bool claim(std::string name) {
+    const auto identity = identity_of(out_dir_ / name);
+    if (identity && inputs_.contains(*identity)) return false;
+    std::ranges::transform(name, name.begin(),
+                           [](unsigned char byte) { return std::tolower(byte); });
+    return taken_.insert(std::move(name)).second;
+  }
+
+  std::string claim_numbered(const std::string& stem, std::string_view extension) {
+    size_t& number = last_numbers_.try_emplace(stem, 1).first->second;
+    while (true) {
+      std::string name = stem + '-' + std::to_string(++number) + std::string(extension);
+      if (claim(name)) return name;
+    }
+  }
+
+ private:
+  fs::path out_dir_;
+  std::set<FileIdentity> inputs_;
+  std::set<std::string> taken_;
+  std::map<std::string, size_t> last_numbers_;
+};
+
+}  // namespace
+
+std::vector<BatchItem> plan_batch(const std::vector<std::string>& paths, const std::string& out_dir,
+                                  std::string_view extension) {
+  std::vector<BatchItem> items = list_inputs(paths, out_dir);
+  OutputNames names(items, out_dir);
+  // Plain names go out first, so that `app-2.jfr` keeps its own.
+  std::vector<BatchItem*> repeats;
+  for (BatchItem& item : items) {
+    if (names.claim(item.output_name + std::string(extension))) {
+      item.output_name += extension;
+    } else {
+      repeats.push_back(&item);
+    }
+  }
+  for (BatchItem* item : repeats)
+    item->output_name = names.claim_numbered(item->output_name, extension);
+  return items;
+}
+
+}  // namespace profconv::cli

@@ -1,0 +1,30 @@
+// Which file of a batch goes where.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "libconvert/analysis/overview.h"
+
+namespace profconv::cli {
+
+inline constexpr std::string_view index_name = "index.html";
+
+struct BatchItem {
+  std::string input_path{};
+  std::string output_name{};  // Relative to the output directory.
+
+  // What came of it: one of the two.
+  std::optional<Overview> overview{};
+  std::string failure{};
+  std::vector<std::string> warnings{};
+};
+
+// A file below an input directory keeps its place below `out_dir`, which exists. No two outputs
+// have one name, and none is an input: the later of two equal names gets `-2`, and so on.
+std::vector<BatchItem> plan_batch(const std::vector<std::string>& paths, const std::string& out_dir,
+                                  std::string_view extension);
+
+}  // namespace profconv::cli

@@ -1,0 +1,139 @@
+// profconv diff: what changed between two profiles.
+#include <algorithm>
+
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/tables/tables.h"
+#include "formats/convert.h"
+
+namespace profconv::cli {
+namespace {
+
+constexpr const char* usage = R"(Usage: profconv diff BASE NEW [-o FILE] [options]
+
+Lists the largest changes from BASE to NEW, or writes them as a differential flame graph. Shares are
+compared, so the two need not be equally long.)";
+
+constexpr const char* examples = R"(Examples:
+  profconv diff before.jfr after.jfr
+  profconv diff before.jfr after.jfr -o change.html
+  profconv diff before.jfr after.jfr --metric alloc --absolute --csv)";
+
+struct DiffOptions {
+  std::vector<std::string> paths;
+  std::string output_path;
+  std::string output_format;
+  bool absolute = false;
+  std::string by;
+  std::string sort;
+  TableOptions table;
+  InputOptions input;
+};
+
+void add_options(Parser& parser, DiffOptions& options) {
+  parser.operands(options.paths);
+  parser.section("Output");
+  parser.option("output,o", "FILE", options.output_path,
+                "write a differential graph or collapsed text, in place of the table");
+  parser.option("format", "NAME", options.output_format, "html, svg or collapsed");
+  parser.flag("absolute", options.absolute, "compare weights as they are, not as shares");
+  parser.section("Table");
+  parser.option("by", "WHAT", options.by, "function (default), line, module, thread or label:KEY");
+  parser.option("sort", "COLUMN", options.sort, "the change of self (default) or total, or name");
+  add_table_options(parser, options.table);
+  add_selection_options(parser, options.input.query.selection);
+  add_shape_options(parser, options.input.query.shape);
+  add_run_options(parser, options.input.run);
+}
+
+void warn_of_unequal_periods(const Measure& before, const Measure& after,
+                             Diagnostics& diagnostics) {
+  if (after.weight == Weight::count && before.period != after.period && before.period > 0 &&
+      after.period > 0) {
+    diagnostics.warn("unequal-periods",
+                     "the two were sampled at different rates, so their counts do not compare; "
+                     "try --weight value");
+  }
+}
+
+void print_table(const Parser& parser, DiffOptions& options) {
+  const Shape& shape = options.input.query.shape;
+  if (!options.output_format.empty() || shape.reverse || !shape.group_by.empty()) {
+    parser.fail("--format, --reverse and --group-by are for a graph; add -o FILE");
+  }
+  ChangeOptions how{.by_share = !options.absolute};
+  if (!options.sort.empty()) {
+    const std::vector<RowOrder> orders{RowOrder::self, RowOrder::total, RowOrder::name};
+    how.order = orders[to_choice("--sort", options.sort, {"self", "total", "name"})];
+  }
+  const std::string by = options.by.empty() ? "function" : options.by;
+  const Grouping grouping = to_grouping(by);
+  ask_for(grouping, options.input.query);
+
+  Ranking before;
+  Ranking after;
+  run_reporting(options.input.run, [&](Diagnostics& diagnostics) {
+    before = rank(options.input.load_side(options.paths[0], diagnostics), grouping);
+    after = rank(options.input.load_side(options.paths[1], diagnostics), grouping);
+    require_comparable(before.measure, after.measure);
+    if (options.absolute) warn_of_unequal_periods(before.measure, after.measure, diagnostics);
+  });
+  print_result(render_changes(before, after, how, by, options.table));
+}
+
+void write_graph(const Parser& parser, DiffOptions& options) {
+  const TableOptions& table = options.table;
+  if (table.json || table.csv || table.rows || !options.by.empty() || !options.sort.empty()) {
+    parser.fail("--by, --sort, -n, --json and --csv are for the table; leave out -o");
+  }
+  const Format& format = output_format_for(options.output_path, options.output_format);
+  if (format.name != "html" && format.name != "svg" && format.name != "collapsed") {
+    parser.fail(std::string(format.name) +
+                " cannot show a difference; write html, svg or collapsed");
+  }
+  InputOptions& input = options.input;
+  input.query.detail = format.detail;
+  input.query.detail.all_metrics = false;
+  input.query.detail.time = TimeDetail::none;
+
+  run_reporting(input.run, [&](Diagnostics& diagnostics) {
+    Output output = open_output(options.output_path, options.paths);
+    Profile before = input.load_side(options.paths[0], diagnostics);
+    const Profile after = input.load_side(options.paths[1], diagnostics);
+    const Measure before_measure = measure_of(before, chosen_column(before));
+    const Measure after_measure = measure_of(after, chosen_column(after));
+    require_comparable(before_measure, after_measure);
+    if (options.absolute) warn_of_unequal_periods(before_measure, after_measure, diagnostics);
+    format.write(join_sides(std::move(before), after),
+                 {.selection = input.query.selection,
+                  .shape = input.query.shape,
+                  .comparison = options.absolute ? Comparison::absolute : Comparison::by_share,
+                  .jobs = input.run.jobs},
+                 output, diagnostics);
+    if (input.run.strict) fail_on_warnings(diagnostics);
+    output.commit();
+  });
+}
+
+int run(const std::vector<std::string>& arguments) {
+  Parser parser("diff", usage, examples);
+  DiffOptions options;
+  add_options(parser, options);
+  if (!parser.parse(arguments)) return exit_done;
+  if (options.paths.size() != 2) parser.fail("give two profiles: the base, and then the new one");
+  if (std::ranges::count(options.paths, "-") > 1)
+    parser.fail("only one side can be standard input");
+  check_table_options(parser, options.table);
+  if (options.output_path.empty()) {
+    print_table(parser, options);
+  } else {
+    write_graph(parser, options);
+  }
+  return exit_done;
+}
+
+}  // namespace
+
+Command diff_command() { return {"diff", "show what changed between two profiles", run}; }
+
+}  // namespace profconv::cli

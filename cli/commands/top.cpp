@@ -1,0 +1,59 @@
+// profconv top: where the weight is.
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/tables/tables.h"
+
+namespace profconv::cli {
+namespace {
+
+constexpr const char* usage = R"(Usage: profconv top INPUT... [options]
+
+Lists what takes the most. Self is a function's own weight; total includes its callees.)";
+
+constexpr const char* examples = R"(Examples:
+  profconv top app.jfr
+  profconv top app.jfr --metric alloc --by thread
+  profconv top trace.json --sort average -n 5 --json)";
+
+int run(const std::vector<std::string>& arguments) {
+  Parser parser("top", usage, examples);
+  std::vector<std::string> paths;
+  std::string by = "function";
+  RowOrder order = RowOrder::self;
+  TableOptions table;
+  InputOptions input;
+  parser.operands(paths);
+  parser.section("Table");
+  parser.option("by", "WHAT", by, "function (default), line, module, thread or label:KEY");
+  parser.option(
+      "sort", "COLUMN",
+      [&](const std::string& value) {
+        order = static_cast<RowOrder>(
+            to_choice("--sort", value, {"self", "total", "calls", "average", "name"}));
+      },
+      "self (default), total, calls, average or name");
+  add_table_options(parser, table);
+  add_input_options(parser, input);
+  if (!parser.parse(arguments)) return exit_done;
+  if (paths.empty()) parser.fail("give a profile to read");
+  check_table_options(parser, table);
+  const Grouping grouping = to_grouping(by);
+  ask_for(grouping, input.query);
+
+  Ranking ranking;
+  run_reporting(input.run, [&](Diagnostics& diagnostics) {
+    ranking = rank(input.load(paths, diagnostics), grouping);
+  });
+  if (!input.query.shape.hide.empty()) ranking.forget_calls();
+  sort_rows(ranking, order);
+  print_result(render_ranking(ranking, by, table));
+  return exit_done;
+}
+
+}  // namespace
+
+Command top_command() {
+  return {"top", "list what takes the most, by function, thread and more", run};
+}
+
+}  // namespace profconv::cli

@@ -1,0 +1,49 @@
+// Results for programs: one list of named values serves both JSON and CSV.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "libconvert/analysis/measure.h"
+
+namespace profconv::cli {
+
+class Record {
+ public:
+  Record& text(std::string_view key, std::string value);
+  // Exact.
+  Record& number(std::string_view key, int64_t stored, int decimals = 0);
+  // To six decimals.
+  Record& real(std::string_view key, double value);
+  // Null in JSON and empty in CSV.
+  Record& missing(std::string_view key);
+  // Already JSON; not for CSV.
+  Record& nested(std::string_view key, std::string json);
+  Record& flag(std::string_view key, bool value);
+
+  // On one line.
+  [[nodiscard]] std::string json() const;
+  // Both end their line.
+  [[nodiscard]] std::string csv_header() const;
+  [[nodiscard]] std::string csv_row() const;
+
+ private:
+  struct Field {
+    std::string_view key;
+    std::string value;
+    bool is_text = false;
+  };
+  std::vector<Field> fields_;
+};
+
+// One record on each line.
+std::string json_array(const std::vector<Record>& records);
+std::string json_strings(const std::vector<std::string>& texts);
+// `blank` gives the header, even if there are no records.
+std::string csv_table(const Record& blank, const std::vector<Record>& records);
+
+// The keys with which every JSON result begins: `metric`, `weight` and `unit`.
+Record describe(const Measure& measure);
+
+}  // namespace profconv::cli

@@ -1,0 +1,59 @@
+#include "cli/tables/table_options.h"
+
+#include <algorithm>
+
+#include "cli/console.h"
+#include "formats/convert.h"
+#include "libconvert/analysis/stable_names.h"
+
+namespace profconv::cli {
+
+size_t TableOptions::shown_of(size_t count) const {
+  constexpr unsigned rows_for_people = 20;
+  const size_t most = rows.value_or(json || csv ? 0 : rows_for_people);
+  return most == 0 ? count : std::min(count, most);
+}
+
+void add_table_options(Parser& parser, TableOptions& options) {
+  parser.option(
+      "rows,n", "N", [&](const std::string& value) { options.rows = to_whole_number("-n", value); },
+      "print this many rows, or all for 0 (default: 20; all in JSON and CSV)");
+  parser.flag("json", options.json, "print JSON");
+  parser.flag("csv", options.csv, "print CSV");
+}
+
+void check_table_options(const Parser& parser, const TableOptions& options) {
+  if (options.json && options.csv) parser.fail("give --json or --csv, not both");
+}
+
+Grouping to_grouping(const std::string& value) {
+  constexpr std::string_view label = "label:";
+  if (value.starts_with(label) && value.size() > label.size()) {
+    return {Grouping::Kind::label, value.substr(label.size())};
+  }
+  return {static_cast<Grouping::Kind>(
+      to_choice("--by", value, {"function", "line", "module", "thread", "label:KEY"}))};
+}
+
+Profile InputOptions::load(std::vector<std::string> paths, Diagnostics& diagnostics) const {
+  Query full = query;
+  full.jobs = run.jobs;
+  full.progress = progress_line();
+  Profile profile = load_files({std::move(paths), run.input_format}, full, diagnostics);
+  if (run.strict) fail_on_warnings(diagnostics);
+  return profile;
+}
+
+Profile InputOptions::load_side(const std::string& path, Diagnostics& diagnostics) const {
+  Profile profile = load({path}, diagnostics);
+  if (!query.shape.raw_names) use_stable_names(profile);
+  return profile;
+}
+
+void add_input_options(Parser& parser, InputOptions& options) {
+  add_selection_options(parser, options.query.selection);
+  add_frame_options(parser, options.query.shape);
+  add_run_options(parser, options.run);
+}
+
+}  // namespace profconv::cli

@@ -1,0 +1,43 @@
+// The options that every command with a table shares.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/common_options.h"
+#include "libconvert/analysis/ranking.h"
+
+namespace profconv::cli {
+
+struct TableOptions {
+  bool json = false;
+  bool csv = false;
+  std::optional<unsigned> rows{};
+
+  // How many of `count` rows to print.
+  [[nodiscard]] size_t shown_of(size_t count) const;
+};
+
+// Adds `-n`, `--json` and `--csv` to the current section.
+void add_table_options(Parser& parser, TableOptions& options);
+// After parsing.
+void check_table_options(const Parser& parser, const TableOptions& options);
+
+// "function", "line", "module", "thread" or "label:KEY".
+Grouping to_grouping(const std::string& value);
+
+// What to read, and how.
+struct InputOptions {
+  Query query{};
+  RunOptions run{};
+
+  [[nodiscard]] Profile load(std::vector<std::string> paths, Diagnostics& diagnostics) const;
+  // One side of a comparison: with a window of its own, and names that do not change between runs.
+  [[nodiscard]] Profile load_side(const std::string& path, Diagnostics& diagnostics) const;
+};
+
+// Selection, frame and run options.
+void add_input_options(Parser& parser, InputOptions& options);
+
+}  // namespace profconv::cli

@@ -1,0 +1,31 @@
+// How far a function's share can move between two runs of the same program by chance alone.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "libconvert/analysis/measure.h"
+
+namespace profconv {
+
+// The number of equal, independent samples that would be as precise as the chosen column. Nothing
+// for an input that was not sampled (a trace, a call graph) or does not say how.
+std::optional<double> effective_samples(const Profile& profile);
+
+// A function's share of one run, from 0 to 1.
+struct Observation {
+  double share = 0;
+  std::optional<double> samples{};  // Of the whole run.
+};
+
+double mean_share(std::span<const Observation> runs);
+
+// The standard error of `after.share - mean_share(baselines)`: sampling noise, and whatever spread
+// the baselines show beyond it.
+double standard_error(std::span<const Observation> baselines, Observation after);
+
+// How many standard errors a growth must exceed, so that in all of `tests` together chance gives a
+// false alarm once in a hundred checks.
+double critical_value(size_t tests);
+
+}  // namespace profconv
