@@ -1,0 +1,10 @@
+// The callgrind format, as Valgrind, Xdebug and yappi write it and KCachegrind reads it.
+#pragma once
+
+#include "formats/common/format.h"
+
+namespace profconv::callgrind {
+
+Format format();
+
+}  // namespace profconv::callgrind

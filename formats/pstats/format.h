@@ -1,0 +1,10 @@
+// Python's pstats files, as cProfile, profile and yappi write them.
+#pragma once
+
+#include "formats/common/format.h"
+
+namespace profconv::pstats {
+
+Format format();
+
+}  // namespace profconv::pstats

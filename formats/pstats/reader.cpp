@@ -1,0 +1,181 @@
+#include "formats/pstats/reader.h"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "formats/common/call_graphs.h"
+#include "formats/pstats/marshal.h"
+#include "formats/pstats/names.h"
+#include "libconvert/support/arithmetic.h"
+
+namespace profconv::pstats {
+namespace {
+
+using namespace std::string_view_literals;
+using Kind = Object::Kind;
+
+const Object& expect(const Object* object, Kind kind, size_t size, std::string_view what) {
+  if (object->kind != kind || (size > 0 && object->items.size() != size)) {
+    fail_at(object->offset, "is not " + std::string(what) + ", so this is not sound pstats data");
+  }
+  return *object;
+}
+
+int64_t count_of(const Object* object) {
+  if (expect(object, Kind::integer, 0, "a count").integer < 0)
+    fail_at(object->offset, "has a negative count");
+  return object->integer;
+}
+
+// cProfile and yappi put all calls and those that are not recursive in opposite orders.
+int64_t calls_of(const Object& figures) {
+  return std::max(count_of(figures.items[0]), count_of(figures.items[1]));
+}
+
+int64_t nanoseconds_of(const Object* seconds) {
+  if (seconds->kind != Kind::integer) expect(seconds, Kind::real, 0, "a time");
+  const double time_ns = seconds->real * 1e9;
+  if (!(std::abs(time_ns) < static_cast<double>(max_time_ns))) {
+    fail_at(seconds->offset, "has a time that is not a number, or is more than 146 years");
+  }
+  return std::llround(time_ns);
+}
+
+class StatsReader {
+ public:
+  StatsReader(Batch& batch, MetricId metric, size_t size_bytes)
+      : batch_(batch), metric_(metric), callers_left_(size_bytes) {}
+
+  void read(const Object& stats) {
+    for (size_t at = 0; at < stats.items.size(); at += 2) {
+      const size_t position = node_for(stats.items[at]);
+      const Object& entry = expect(stats.items[at + 1], Kind::tuple, 5, "a function's figures");
+      CallGraph::Node& node = graph_.nodes[position];
+      node.calls = add_weights(node.calls, calls_of(entry));
+      node.self_value = add_weights(node.self_value, nanoseconds_of(entry.items[2]));
+      node.total_value = add_weights(node.total_value, nanoseconds_of(entry.items[3]));
+      read_callers(position, expect(entry.items[4], Kind::dict, 0, "a function's callers"));
+    }
+    name_functions();
+    add_call_graph(graph_, batch_);
+  }
+
+ private:
+  // Until `name_functions`, the graph's function ids are positions in `keys_`.
+  size_t node_for(const Object* object) {
+    constexpr std::string_view what = "a function's file, line and name";
+    const Object& key = expect(object, Kind::tuple, 3, what);
+    const auto string_of = [&](const Object* item) {
+      // Many references to one long text must not each cost its length.
+      const auto [entry, added] = strings_.try_emplace(item);
+      if (added) entry->second = batch_.string(expect(item, Kind::text, 0, what).text);
+      return entry->second;
+    };
+    const int64_t line = expect(key.items[1], Kind::integer, 0, what).integer;
+    const FunctionId id =
+        keys_.intern({.name = string_of(key.items[2]),
+                      .file = string_of(key.items[0]),
+                      .start_line = std::in_range<int32_t>(line) ? static_cast<int32_t>(line) : 0});
+    graph_.nodes.resize(keys_.size(), {.metric = metric_});
+    return index_of(id);
+  }
+
+  void read_callers(size_t callee, const Object& callers) {
+    // By references, a small file could give every function the same huge dict.
+    if (callers.items.size() > callers_left_)
+      fail_at(callers.offset, "has more callers than bytes");
+    callers_left_ -= callers.items.size();
+    for (size_t at = 0; at < callers.items.size(); at += 2) {
+      CallGraph::Edge edge{metric_, id_at<FunctionId>(node_for(callers.items[at])),
+                           id_at<FunctionId>(callee)};
+      const Object* figures = callers.items[at + 1];
+      if (figures->kind == Kind::integer) {
+        edge.calls = count_of(figures);
+        edge.total_value = share_by_calls(graph_.nodes[callee], edge.calls);
+      } else {
+        edge.calls = calls_of(expect(figures, Kind::tuple, 4, "a caller's figures"));
+        edge.total_value = nanoseconds_of(figures->items[3]);
+      }
+      graph_.edges.push_back(edge);
+    }
+  }
+
+  int64_t share_by_calls(const CallGraph::Node& callee, int64_t calls) {
+    if (!noted_untimed_callers_) {
+      batch_.diagnostics.note("untimed-callers",
+                              "has no time for each caller, so a function's time is shared among "
+                              "its callers by their calls; cProfile records it");
+    }
+    noted_untimed_callers_ = true;
+    if (calls >= callee.calls) return callee.total_value;
+    return std::llround(static_cast<double>(callee.total_value) * static_cast<double>(calls) /
+                        static_cast<double>(callee.calls));
+  }
+
+  void name_functions() {
+    const StringTable& strings = batch_.tables.strings;
+    std::vector<std::vector<std::string>> choices;
+    for (size_t at = 0; at < graph_.nodes.size(); ++at) {
+      const Function key = keys_[id_at<FunctionId>(at)];
+      choices.push_back(name_choices(strings[key.name], strings[key.file], key.start_line));
+      if (choices.back().front().empty()) choices.back() = {"[unknown]"};
+    }
+    const std::vector<std::string> names = distinct_names(choices);
+    for (size_t at = 0; at < graph_.nodes.size(); ++at) {
+      Function function = keys_[id_at<FunctionId>(at)];
+      function.name = batch_.string(names[at]);
+      if (strings[function.file] == no_file) function.file = StringId::empty;
+      graph_.nodes[at].function = batch_.function(function);
+    }
+    for (CallGraph::Edge& edge : graph_.edges) {
+      edge.caller = graph_.nodes[index_of(edge.caller)].function;
+      edge.callee = graph_.nodes[index_of(edge.callee)].function;
+    }
+  }
+
+  Batch& batch_;
+  MetricId metric_;
+  size_t callers_left_;
+  bool noted_untimed_callers_ = false;
+  std::unordered_map<const Object*, StringId> strings_;
+  InternTable<FunctionId, Function> keys_;
+  CallGraph graph_;
+};
+
+void read(Input& input, Batch& batch) {
+  const std::optional<MetricId> metric = batch.metric(call_graph_metric("runtime", nanoseconds));
+  if (!metric) return;
+  const PodVector<char> bytes = input.read_all();
+  const Marshalled data({bytes.data(), bytes.size()});
+  const Object& stats = expect(&data.root(), Kind::dict, 0, "a dict of functions");
+  if (data.size_bytes() < bytes.size()) {
+    batch.diagnostics.warn(
+        "trailing-data",
+        "byte " + std::to_string(data.size_bytes()) +
+            ": what follows the profile is left out; give each profile as a file of its own");
+  }
+  StatsReader(batch, *metric, bytes.size()).read(stats);
+}
+
+}  // namespace
+
+// A dict that is empty, or whose first key is a tuple of three.
+Match detect(std::string_view head) {
+  if (head.size() < 2) return Match::no;
+  const auto code_at = [&](size_t at) {
+    return static_cast<char>(static_cast<unsigned char>(head[at]) & ~referable_flag);
+  };
+  if (code_at(0) != '{') return Match::no;
+  const bool is_stats = head.substr(1) == "0" ||
+                        (code_at(1) == ')' && head.substr(2).starts_with('\3')) ||
+                        (code_at(1) == '(' && head.substr(2).starts_with("\3\0\0\0"sv));
+  return is_stats ? Match::certain : Match::no;
+}
+
+std::unique_ptr<Reader> open(Input& input, const Needs& /*needs*/) {
+  return std::make_unique<WholeInputReader>(Extent{},
+                                            [&input](Batch& batch) { read(input, batch); });
+}
+
+}  // namespace profconv::pstats
