@@ -17,7 +17,7 @@ struct JsonBlock {
 
 class JsonStream {
  public:
-  static constexpr size_t default_block_bytes = size_t{1} << 20U;
+  static constexpr size_t default_block_bytes = size_t{4} << 20U;
 
   explicit JsonStream(Input& input, size_t block_bytes = default_block_bytes)
       : input_(input), block_bytes_(block_bytes) {}

@@ -22,7 +22,7 @@ struct Run {
 // Any number of threads may read, once nothing more is written.
 class Spool {
  public:
-  static constexpr size_t default_budget_bytes = size_t{192} << 20U;
+  static constexpr size_t default_budget_bytes = size_t{48} << 20U;
 
   explicit Spool(size_t budget_bytes = default_budget_bytes) : budget_bytes_(budget_bytes) {}
 

@@ -13,7 +13,7 @@ namespace profconv::chrome {
 namespace {
 
 // One thread reads and splits for all; more than this many would only wait for it.
-constexpr unsigned max_jobs = 8;
+constexpr unsigned max_jobs = 6;
 constexpr size_t listed_keys = 8;
 
 // We are shown all JSON that no other format wants, so we say what it is.

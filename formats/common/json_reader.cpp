@@ -60,12 +60,14 @@ struct JsonReader::State {
 
   ondemand::parser parser;
   ondemand::document document;
-  ondemand::value value;
-  const char* at = nullptr;  // The first byte of `value`.
+  simdjson::simdjson_result<ondemand::field> field;
+  ondemand::value& value = field.value_unsafe().value();  // Also holds an item.
+  const char* at = nullptr;                               // The first byte of `value`.
   std::vector<Container> open;
 
   std::string_view text;
   uint64_t offset = 0;
+  const char* next_backslash = nullptr;
   std::string repaired;
   std::deque<std::string> unescaped;
 
@@ -106,6 +108,7 @@ struct JsonReader::State {
               text.data() + first_control_in_string(text));
     }
     check(error);
+    find_backslash(text.data());
     check(document.get_value().get(value));
     reached_value();
   }
@@ -119,16 +122,18 @@ struct JsonReader::State {
     return *at == 'n' && trim_right(value.raw_json_token()) == "null";
   }
 
-  // `content` follows an opening quote, whose closing one simdjson has found.
-  std::string_view string_at(const char* content) {
-    const char* end = content;
-    while (*end != '"' && *end != '\\') ++end;
-    if (*end == '"') return {content, end};
-    while (*end != '"') end += *end == '\\' ? 2 : 1;
-    return unescape({content, end});
+  // Strings are met in order, so one search for a backslash serves many.
+  std::string_view content_of(std::string_view written) {
+    if (next_backslash < written.data()) find_backslash(written.data());
+    return next_backslash < written.data() + written.size() ? unescape(written) : written;
   }
 
-  std::string_view unescape(std::string_view content) {
+  void find_backslash(const char* from) {
+    const size_t found = text.find('\\', static_cast<size_t>(from - text.data()));
+    next_backslash = text.data() + std::min(found, text.size());
+  }
+
+  [[gnu::noinline]] std::string_view unescape(std::string_view content) {
     std::string source = std::string(content) + '"' + std::string(simdjson::SIMDJSON_PADDING, ' ');
     replace_lone_surrogates(source);
     auto* target = reinterpret_cast<uint8_t*>(unescaped.emplace_back(source.size(), ' ').data());
@@ -195,11 +200,15 @@ bool JsonReader::next_field(std::string_view& key) {
     state.open.pop_back();
     return false;
   }
-  ondemand::field field;
-  state.check((*container.fields).get(field));
-  key = state.string_at(field.key().raw());
-  state.value = field.value();
+  // Built in place: assigning it stalls the processor, and costs a sixth of all parsing.
+  auto& field = *new (&state.field) simdjson::simdjson_result<ondemand::field>(*container.fields);
+  state.check(field.error());
+  const char* const key_content = field.value_unsafe().key().raw();
   state.reached_value();
+  // Walking back from the value is shorter than looking for the key's end.
+  const char* key_end = state.at - 2;
+  while (*key_end != '"') --key_end;
+  key = state.content_of({key_content, key_end});
   return true;
 }
 
@@ -217,10 +226,10 @@ bool JsonReader::next_item() {
 }
 
 std::string_view JsonReader::text() {
-  if (type() != JsonType::string) return state_->is_null() ? std::string_view() : raw();
-  const std::string_view token = raw();
-  const std::string_view content = token.substr(1, token.size() - 2);
-  return content.find('\\') == std::string_view::npos ? content : state_->unescape(content);
+  if (type() == JsonType::object || type() == JsonType::array) return raw();
+  const std::string_view token = trim_right(state_->value.raw_json_token());
+  if (type() == JsonType::other) return token == "null" ? std::string_view() : token;
+  return state_->content_of({token.data() + 1, token.size() - 2});
 }
 
 std::string_view JsonReader::raw() {

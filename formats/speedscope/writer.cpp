@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "formats/common/caption.h"
 #include "formats/common/json_text.h"
 #include "libconvert/query/fold.h"
 #include "libconvert/support/units.h"
@@ -52,7 +53,7 @@ class FileWriter {
   void write(Diagnostics& diagnostics) {
     output_.write(R"({"$schema":"https://www.speedscope.app/file-format-schema.json",)"
                   R"("exporter":"profconv","name":)" +
-                  json_string(shape_.title) + R"(,"shared":{"frames":[)");
+                  json_string(title_of(profile_, shape_)) + R"(,"shared":{"frames":[)");
     write_frames();
     output_.write("\n]},\"profiles\":[");
     const bool is_too_long = profile_.samples.size() > max_ordered_samples;
