@@ -50,6 +50,11 @@ std::vector<StatedOption> stated_options(const WriteOptions& options) {
 }
 
 std::string counted_things(const Metric& metric) {
+  // The columns of pprof's heap and lock profiles.
+  for (const MetricAlias& alias : metric.aliases) {
+    if (alias.name.ends_with("_objects")) return "objects";
+    if (alias.name == "contentions") return alias.name;
+  }
   if (metric.shape == MetricShape::slice) return "calls";
   return metric.shape == MetricShape::interval ? "events" : "samples";
 }

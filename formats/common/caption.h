@@ -19,7 +19,7 @@ struct StatedOption {
 // The options of `convert` that pick or change stacks. Metric, weight and title are left out.
 std::vector<StatedOption> stated_options(const WriteOptions& options);
 
-// What a metric's count is a count of: "samples", "events" or "calls".
+// What a metric's count is a count of, as a plural in -s: "samples", "calls".
 std::string counted_things(const Metric& metric);
 
 }  // namespace profconv

@@ -24,7 +24,7 @@ enum class Family : uint8_t {
 
 constexpr std::array<ColorFamily, 13> families{{
     {"Package", 350, 275, 60},
-    {"Other", 195, 40, 38},
+    {"Other", 195, 45, 48},
     {"Managed", 85, 85, 50},
     {"Compiled", 112, 36, 52},
     {"C1 compiled", 72, 18, 56},
@@ -92,12 +92,11 @@ std::string_view package_of(std::string_view name) {
   if (const size_t scope = name.find("::"); scope != none) return name.substr(0, scope);
   name = name.substr(0, name.find_first_of("(<[ "));
   if (name.find_first_of("./") == none) return name.substr(0, name.find('_', 2));
-  size_t end = 0;
   for (size_t at = name.find_first_of("./"); at != none; at = name.find_first_of("./", at + 1)) {
-    end = at;
-    if (at + 1 < name.size() && name[at + 1] >= 'A' && name[at + 1] <= 'Z') break;
+    if (at + 1 < name.size() && name[at + 1] >= 'A' && name[at + 1] <= 'Z')
+      return name.substr(0, at);
   }
-  return name.substr(0, end);
+  return name.substr(0, name.find('.', name.rfind('/') + 1));
 }
 
 }  // namespace

@@ -87,8 +87,9 @@ void Encoder::describe(FrameId frame) {
 
 void Encoder::describe(ThreadId thread) {
   thread_table_.add_text(tables_.name_of(thread));
-  thread_table_.add_text(tables_.strings[tables_.threads[thread].process_name]);
-  thread_table_.add_text(std::to_string(tables_.threads[thread].id));
+  const Thread facts = tables_.threads[thread];
+  thread_table_.add_text(tables_.strings[facts.process_name]);
+  thread_table_.add_text(std::to_string(facts.id != 0 ? facts.id : facts.java_id));
 }
 
 void Encoder::describe(LabelSetId set) {

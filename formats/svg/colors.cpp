@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 #include <set>
 
 namespace profconv::svg {
@@ -20,7 +21,8 @@ std::string hex(const Rgb& color) {
 // Not every SVG viewer reads `hsl()`.
 std::string family_fill(const ColorFamily& family, int tint = 128, double shade = 1.5) {
   const double hue = family.hue + family.hue_range * tint / 256.0;
-  const double lightness = 0.70 + shade * 0.025;
+  const double lightness =
+      0.71 + shade * 0.025 + 0.05 * std::cos((hue - 260) / 180 * std::numbers::pi);
   const double reach = family.saturation_percent / 100.0 * (1 - lightness);
   const auto channel = [&](double offset) {
     const double sector = std::fmod(offset + hue / 30, 12);

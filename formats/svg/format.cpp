@@ -103,7 +103,8 @@ class Picture {
 
   [[nodiscard]] std::string subtitle() const {
     const Weights& all = layout_.boxes.front().weights;
-    std::string text = metric_.name + ": " + quantity(all.value);
+    std::string text = quantity(all.value);
+    if (metric_.name != counted_things(metric_)) text = metric_.name + ": " + text;
     if (layout_.compares) {
       text = fmt::format("{} → {}, compared {}", quantity(all.base), quantity(all.value),
                          options_.comparison == Comparison::by_share ? "by share" : "as they are");

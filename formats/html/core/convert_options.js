@@ -19,8 +19,9 @@ function rangeOptions({ steps, profile }) {
   const stepNs = profile.header.time?.stepNs ?? 0;
   /** @type {Option[]} */
   const options = [];
-  if (steps.first > profile.steps.first)
+  if (steps.first > profile.steps.first) {
     options.push(['--from', exactDuration(steps.first * stepNs)]);
+  }
   if (steps.end < profile.steps.end) options.push(['--to', exactDuration(steps.end * stepNs)]);
   return options;
 }
@@ -41,8 +42,9 @@ function threadOptions(threads, keys, caveats) {
     .map(({ name, id }) => {
       if (!otherNames.has(name)) return exactPattern(name);
       // A number also matches as a pattern, anywhere in a name.
-      if (!others.some((other) => other.id === id || other.name.includes(id)) && id !== '0')
+      if (!others.some((other) => other.id === id || other.name.includes(id)) && id !== '0') {
         return id;
+      }
       caveats.push(`They select every thread named ${name}.`);
       return exactPattern(name);
     });
@@ -57,7 +59,7 @@ function threadOptions(threads, keys, caveats) {
 function labelOptions(entries, caveats) {
   const labels = entries.map(parseLabelEntry);
   return [...new Set(labels.map(([key]) => key))].flatMap((key) => {
-    if (/[=<>]|!$|^$/.test(key)) {
+    if (/[=!<>]|^$/.test(key)) {
       caveats.push(`No option can name the label ${key}.`);
       return [];
     }
@@ -65,6 +67,27 @@ function labelOptions(entries, caveats) {
     const plain = values.length === 1 && !/^[~=]|\p{Cc}/u.test(values[0]);
     const test = plain ? `=${values[0]}` : `=~^(${values.map(quoteRegex).join('|')})$`;
     return [/** @type {Option} */ (['--label', key + test])];
+  });
+}
+
+/**
+ * Patterns see a function's name alone: not its line, and not the roots that grouping adds later.
+ * @param {Explorer} explorer
+ * @param {'exclude' | 'hide'} list
+ * @param {string[]} caveats
+ * @returns {Option[]}
+ */
+function frameOptions(explorer, list, caveats) {
+  const { header, names, colors } = explorer.profile;
+  /** @param {string} option */
+  const given = (option) => header.options.some(([name]) => name === option);
+  return explorer.idsOf(explorer.view[list]).map((id) => {
+    const name = given('--lines') ? names[id].replace(/:\d+$/, '') : names[id];
+    if (name !== names[id]) caveats.push(`They act on every line of ${name}.`);
+    if (given('--group-by') && !header.families[colors.family[id]].isCode) {
+      caveats.push(`If ${name} is a group, --${list} does not act on it.`);
+    }
+    return [`--${list}`, exactPattern(name)];
   });
 }
 
@@ -96,8 +119,8 @@ export function convertOptions(explorer) {
     ...header.options.filter(([name]) => !narrowed.some((option) => option[0] === name)),
     ...labelOptions(view.label, caveats),
   );
-  for (const name of view.exclude) options.push(['--exclude', exactPattern(name)]);
-  for (const name of view.hide) options.push(['--hide', exactPattern(name)]);
+  options.push(...frameOptions(explorer, 'exclude', caveats));
+  options.push(...frameOptions(explorer, 'hide', caveats));
   return { options, caveats: [...new Set(caveats)] };
 }
 

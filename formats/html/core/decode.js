@@ -9,7 +9,7 @@ import { StackTree } from './stack_tree.js';
  * @typedef {object} Metric
  * @property {string} name
  * @property {string} unit Of the value.
- * @property {string} counts What is counted: samples, events or calls.
+ * @property {string} counts What is counted: samples, calls and the like.
  * @property {Weight[]} weights The default comes first.
  * @property {number} decimals Weights are stored times ten to this power.
  * @property {boolean} estimated The stacks are a guess.
@@ -230,7 +230,6 @@ export async function decodeProfile(text) {
     for (let at = 0; at < stack.length; at++) stack[at] = tree.first[stack[at]];
   }
   const { names, nameIds, colors } = frames;
-  const families = [...new Set(frames.frameFamily.subarray(1))].sort((a, b) => a - b);
   const unthreaded = cells.some(({ thread }) => thread.includes(0));
   const threadCount = threads.length - (unthreaded ? 0 : 1);
   return {
@@ -239,7 +238,6 @@ export async function decodeProfile(text) {
     names,
     nameIds,
     colors,
-    families,
     tree,
     threads,
     threadCount,

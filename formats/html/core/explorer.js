@@ -217,6 +217,12 @@ export class Explorer {
     );
   }
 
+  /** The colour families that the metric's frames have. */
+  get families() {
+    const { stack } = this.wholeFilter.cells;
+    return this.#memo.get('families', [stack], () => this.profile.tree.familiesIn(stack));
+  }
+
   /** @returns {GraphSource} */
   get #source() {
     const {

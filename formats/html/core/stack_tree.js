@@ -88,6 +88,21 @@ export class StackTree {
   }
 
   /**
+   * The colour families of the frames in some stacks, in order.
+   * @param {Int32Array} stacks With repeats.
+   */
+  familiesIn(stacks) {
+    const { parent, family, tip } = this;
+    const seen = new Uint8Array(parent.length);
+    const present = new Uint8Array(256);
+    for (let at = 0; at < stacks.length; at++) seen[tip[stacks[at]]] = 1;
+    for (let node = parent.length - 1; node > 0; node--) {
+      if (seen[node]) seen[parent[node]] = present[family[node]] = 1;
+    }
+    return [...present.keys()].filter((each) => present[each]);
+  }
+
+  /**
    * @param {Uint8Array} wanted 1 for each name to look for.
    * @returns {Uint8Array} 1 for each stack that holds one of them.
    */

@@ -120,8 +120,9 @@ export function formatWeight(stored, metric, weight) {
  */
 export function formatQuantity(stored, metric, weight) {
   const text = formatWeight(stored, metric, weight);
-  if (weight === 'count')
+  if (weight === 'count') {
     return `${text} ${text === '1' ? metric.counts.slice(0, -1) : metric.counts}`;
+  }
   return ['nanoseconds', 'bytes', ''].includes(metric.unit) ? text : `${text} ${metric.unit}`;
 }
 

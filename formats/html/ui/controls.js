@@ -132,9 +132,10 @@ export class Controls {
     };
     const name =
       comparison === 'metrics' ? header.selectedMetric : header.metrics.length < 2 && metric.name;
+    fill(byId('metric-name'), [name && name !== metric.counts && printable(name)]);
     fill(byId('summary'), [
-      name && name !== metric.counts && make('span', {}, printable(name)),
-      bases && make('span', {}, amount('base-total', pair.base), ' →'),
+      bases && amount('base-total', pair.base),
+      bases && make('span', {}, '→'),
       amount('total', pair.value),
       bases && changeCell(explorer, pair, false),
       !bases &&

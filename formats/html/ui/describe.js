@@ -26,7 +26,7 @@ export function shownName({ profile }, name) {
  */
 export function withoutPackage(name) {
   return name
-    .replace(/^(?:[a-z_][\w-]*[./])+(?=[A-Z][\w$]*[./])/, '')
+    .replace(/^(?:[a-z_][\w-]*[./])+(?=[A-Z][\w$]*[./:])/, '')
     .replace(/^(?:[\w.@-]+\/)+(?=[\w-]+\.)/, '');
 }
 

@@ -98,8 +98,9 @@ export class ScrollCanvas {
       if (
         this.canvas.style.width !== `${this.width}px` ||
         this.canvas.style.height !== `${this.height}px`
-      )
+      ) {
         redraw();
+      }
     }).observe(element);
   }
 

@@ -33,12 +33,15 @@ export function fitText(context, text, width) {
   return text;
 }
 
-/** @param {CanvasRenderingContext2D} context */
-function hatching(context) {
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {boolean} dark
+ */
+function hatching(context, dark) {
   const tile = document.createElement('canvas');
   tile.width = tile.height = 8;
   const pen = /** @type {CanvasRenderingContext2D} */ (tile.getContext('2d'));
-  pen.strokeStyle = '#ffffff70';
+  pen.strokeStyle = dark ? '#00000048' : '#ffffff80';
   pen.lineWidth = 2;
   pen.stroke(new Path2D('M-2 10 10-2M-2 2 2-2M6 10 10 6'));
   return context.createPattern(tile, 'repeat') ?? '';
@@ -56,9 +59,10 @@ export class GraphPainter {
     this.weights = explorer.weights;
     this.matched = explorer.matched;
     this.palette = framePalette(explorer, theme);
-    this.hatch = this.weights.bases ? hatching(context) : '';
+    this.hatch = this.weights.bases ? hatching(context, theme.dark) : '';
     this.idleColor = theme.get('idle');
     this.matchColor = theme.get('match-box');
+    this.selfColors = [theme.get('shrank'), theme.get('grew')];
     this.textColor = theme.get('text');
     context.font = theme.font(12);
   }
@@ -128,10 +132,11 @@ export class GraphPainter {
     context.globalAlpha = 1;
     if (width < MIN_LABEL_WIDTH) return;
 
+    const signed = weights.bases !== null || weights.hasNegatives;
     const name = shownName(this.explorer, box.name);
     let label = fitText(context, prefix + name, width - 8);
     if (label !== prefix + name) label = fitText(context, prefix + withoutPackage(name), width - 8);
-    context.fillStyle = dim ? this.textColor : BOX_TEXT_COLOR;
+    context.fillStyle = dim || (signed && !isMatch) ? this.textColor : BOX_TEXT_COLOR;
     context.fillText(label, x + 4, y + BOX_HEIGHT / 2);
   }
 
@@ -161,7 +166,7 @@ export class GraphPainter {
       context.fillRect(x, y, width, BOX_HEIGHT - 1);
     }
     const selfChange = self ? changeOf(explorer, self) / box.size : 0;
-    context.fillStyle = selfChange > 0 ? '#a84300' : '#124f9e';
+    context.fillStyle = this.selfColors[Number(selfChange > 0)];
     context.fillRect(x, y + BOX_HEIGHT - 3, Math.min(1, Math.abs(selfChange)) * width, 2);
     return fate && `${fate}: `;
   }

@@ -4,7 +4,7 @@ import { colorsByPackage } from './theme.js';
 
 /** @import { App } from './app.js' */
 
-const HATCHED = 'repeating-linear-gradient(135deg,#fff9 0 1.5px,#0000 0 4px),';
+const HATCHED = 'repeating-linear-gradient(135deg,var(--page) 0 1.5px,#0000 0 4px),';
 
 export class Legend {
   /** @param {App} app */
@@ -21,7 +21,6 @@ export class Legend {
       theme,
       profile: {
         header: { families },
-        families: present,
       },
     } = this.app;
     const [up, down] = [theme.changeColor(1), theme.changeColor(-1)];
@@ -32,19 +31,20 @@ export class Legend {
         ['Shrank', down],
         ['New', HATCHED + up],
         ['Gone', HATCHED + down],
-        ['Change in self', `linear-gradient(${theme.changeColor(0)} 65%,#a84300 0)`],
+        ['Change in self', `linear-gradient(${theme.changeColor(0)} 65%,var(--grew) 0)`],
       ];
     }
-    if (explorer.weights.hasNegatives)
+    if (explorer.weights.hasNegatives) {
       return [
         ['Positive', up],
         ['Negative', down],
       ];
+    }
     const byPackage = colorsByPackage(explorer);
     const hues = [0, 64, 128, 192, 255].map((tint) => theme.familyColor(families[0], tint));
     return [
       ...(byPackage ? [['One hue for each package', `linear-gradient(90deg,${hues})`]] : []),
-      ...present
+      ...explorer.families
         .map((family) => families[family])
         .filter(({ isCode }) => !byPackage || !isCode)
         .map((family) => [family.name, theme.familyColor(family)]),

@@ -159,9 +159,9 @@ export class RangePicker {
     const bounds = this.axis().steps;
     const stride = Math.ceil((bounds.end - bounds.first) / 50);
     let { steps } = app.explorer;
-    if (shiftKey)
+    if (shiftKey) {
       steps = { ...steps, end: Math.max(steps.first + 1, steps.end + direction * stride) };
-    else if (this.ranges.length > 0) steps = shifted(steps, direction * stride, bounds);
+    } else if (this.ranges.length > 0) steps = shifted(steps, direction * stride, bounds);
     else steps = { first: bounds.first, end: bounds.first + 5 * stride };
     app.update(rangeChange(app, steps, false), 'range keys');
     return true;

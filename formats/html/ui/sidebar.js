@@ -11,10 +11,29 @@ import { byId, fill, make, refill } from './dom.js';
 
 const FEW_CHOICES = 8;
 const MORE_CHOICES = 100;
+const OPEN_LISTS = 5;
 
 /** @param {string} value */
 export function shownValue(value) {
   return value === '' ? '(none)' : printable(value.slice(0, 500));
+}
+
+/**
+ * The name and its last few characters, which are kept when it is cut: `pool-1-th…ad-12`.
+ * @param {string} text
+ */
+export function splitTail(text) {
+  const [, head, tail] = /^(.*?)(.{0,7})$/su.exec(text.slice(0, 500)) ?? [];
+  return [head, tail];
+}
+
+/**
+ * How much a label says: the share of the weight that carries it, if its value varies.
+ * @param {Facet} facet
+ */
+function interestOf({ choices, total }) {
+  if (choices.length < 2) return 0;
+  return 1 - (choices.find(({ value }) => value === '')?.weight ?? 0) / total;
 }
 
 class FacetList {
@@ -42,12 +61,15 @@ class FacetList {
         keydown: (event) => event.key === 'Enter' && this.#selectFound(),
       })
     );
-    this.element = make(
-      'section',
-      { 'aria-label': title },
-      make('h2', {}, make('span.clip', { title }, title), this.#count),
-      this.finder,
-      this.#choices,
+    const heading = make('h2', {}, make('span.clip', { title }, title), this.#count);
+    this.element = /** @type {HTMLDetailsElement} */ (
+      make(
+        'details',
+        { 'aria-label': title, toggle: () => this.#fillChoices() },
+        make('summary', {}, heading),
+        this.finder,
+        this.#choices,
+      )
     );
   }
 
@@ -88,10 +110,11 @@ class FacetList {
       this.#selected.length === 0 && facet.choices.every(({ value }) => value === '');
     this.finder.hidden = facet.choices.length <= FEW_CHOICES && this.finder.value === '';
     this.#count.textContent = formatNumber(facet.choices.length);
-    if (!this.element.hidden) this.#fillChoices();
+    this.#fillChoices();
   }
 
   #fillChoices() {
+    if (this.element.hidden || !this.element.open) return;
     const { app } = this;
     const { total } = this.#facet;
     const selected = new Set(this.#selected);
@@ -114,7 +137,11 @@ class FacetList {
             style: `--share:${(weight / total) * 100}%`,
             click: () => app.toggle(this.list, this.#entry(value)),
           },
-          make(value ? 'span.clip' : 'span.clip.muted', {}, shownValue(value)),
+          make(
+            value ? 'span.split' : 'span.split.muted',
+            {},
+            ...splitTail(shownValue(value)).map((part) => make('span.clip', {}, part)),
+          ),
           make('span.muted', {}, formatShare(weight, total)),
         ),
       ),
@@ -140,10 +167,6 @@ export class Sidebar {
     this.lists = [...(threadCount > 1 ? [null] : []), ...keys].map(
       (key) => new FacetList(app, key),
     );
-    fill(
-      byId('facets'),
-      this.lists.map(({ element }) => element),
-    );
     byId('filters').hidden = this.lists.length === 0;
     byId('filters').onclick = () => {
       this.#open = !this.#open;
@@ -155,13 +178,23 @@ export class Sidebar {
     byId('filters').ariaPressed = String(this.#open);
     byId('facets').hidden = !this.#open || this.lists.length === 0;
     if (byId('facets').hidden) return;
-    const { facets } = this.app.explorer;
-    this.#memo.get('lists', [facets], () => {
-      for (const list of this.lists) {
-        list.show(
-          list.key === null ? facets.threads : /** @type {Facet} */ (facets.labels.get(list.key)),
-        );
-      }
+    const { facets, metric } = this.app.explorer;
+    /** @param {FacetList} list */
+    const facetOf = ({ key }) =>
+      key === null ? facets.threads : /** @type {Facet} */ (facets.labels.get(key));
+    // Only a new metric changes the order, so that nothing moves under the pointer.
+    this.#memo.get('order', [metric], () => {
+      const ranked = this.lists
+        .map((list) => ({ list, interest: list.key === null ? 2 : interestOf(facetOf(list)) }))
+        .sort((a, b) => b.interest - a.interest);
+      ranked.forEach(({ list }, rank) => {
+        list.element.open = rank < OPEN_LISTS;
+      });
+      fill(
+        byId('facets'),
+        ranked.map(({ list }) => list.element),
+      );
     });
+    this.#memo.get('lists', [facets], () => this.lists.forEach((list) => list.show(facetOf(list))));
   }
 }

@@ -147,7 +147,7 @@ export function nameCell(explorer, name, color, total) {
     { title: text },
     swatch(color),
     make(
-      'span.function',
+      'span.split',
       {},
       short !== text && make('span.clip.muted', {}, text.slice(0, -short.length)),
       make(explorer.found?.names[name] ? 'span.clip.found' : 'span.clip', {}, short),

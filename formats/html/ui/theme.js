@@ -6,6 +6,10 @@
 
 const THEME_KEY = 'profconv-theme';
 export const BOX_TEXT_COLOR = '#14171c';
+const CHANGE_COLORS = {
+  light: { grew: [246, 146, 48], shrank: [88, 160, 240] },
+  dark: { grew: [184, 92, 12], shrank: [34, 104, 200] },
+};
 
 /** Follows the system until the reader chooses. */
 export class Theme {
@@ -64,9 +68,12 @@ export class Theme {
    * @param {number} shade
    */
   familyColor({ hue, hueRange, saturation }, tint = 128, shade = 1.5) {
-    const lightness = (this.dark ? 57 : 70) + shade * 2.5;
+    const degrees = Math.round(hue + (hueRange * tint) / 256);
+    // Blue looks darker than yellow of the same lightness, so it is given more.
+    const lift = 5 * Math.cos(((degrees - 260) / 180) * Math.PI);
+    const lightness = (this.dark ? 58 : 71) + shade * 2.5 + lift;
     const strength = saturation * (this.dark ? 0.68 : 1);
-    return `hsl(${Math.round(hue + (hueRange * tint) / 256)} ${strength}% ${lightness}%)`;
+    return `hsl(${degrees} ${strength}% ${lightness}%)`;
   }
 
   /**
@@ -75,8 +82,8 @@ export class Theme {
    */
   changeColor(change) {
     const strength = Math.min(1, Math.abs(change) * 1.6) ** 0.7;
-    const same = this.dark ? [150, 155, 164] : [226, 228, 232];
-    const far = change > 0 ? [246, 146, 48] : [88, 160, 240];
+    const same = this.dark ? [58, 64, 75] : [226, 228, 232];
+    const far = CHANGE_COLORS[this.dark ? 'dark' : 'light'][change > 0 ? 'grew' : 'shrank'];
     return `rgb(${same.map((part, at) => Math.round(part + (far[at] - part) * strength))})`;
   }
 }
@@ -85,7 +92,7 @@ export class Theme {
  * Where all code is of one kind, kinds would say nothing.
  * @param {Explorer} explorer
  */
-export function colorsByPackage({ view, profile: { header, families } }) {
+export function colorsByPackage({ view, families, profile: { header } }) {
   if (view.color) return view.color === 'package';
   return families.filter((family) => header.families[family].isCode).length < 2;
 }

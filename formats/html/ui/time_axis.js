@@ -32,7 +32,8 @@ function clockStartMs({ view, profile }) {
  */
 export function formatSteps(explorer, { first, end }) {
   const { stepNs = 0, startNs = 0, endNs = 0 } = explorer.profile.header.time ?? {};
-  const precisionNs = Math.max(stepNs, ((end - first) * stepNs) / 1000) / 10;
+  let precisionNs = 1;
+  while (stepNs > 0 && stepNs % (precisionNs * 10) === 0) precisionNs *= 10;
   return [first, end]
     .map((step) =>
       formatMoment(clamp(step * stepNs, startNs, endNs), precisionNs, clockStartMs(explorer)),

@@ -8,6 +8,7 @@ import { byId, make, ScrollCanvas } from './dom.js';
 import { fitText } from './graph_painter.js';
 import { hideTooltip, showTooltip } from './popups.js';
 import { RangePicker } from './range_picker.js';
+import { splitTail } from './sidebar.js';
 import { formatSteps, TimeAxis } from './time_axis.js';
 import { BARS_HEIGHT, peakOf, TimelinePainter } from './timeline_painter.js';
 
@@ -72,8 +73,9 @@ export class Timeline {
     /** @param {Uint8Array | null} stacks */
     const sum = (stacks) => {
       const rowOfThread = new Int32Array(threads.length);
-      if (page === null)
+      if (page === null) {
         return activity({ ...wholeFilter, steps }, stepsPerBin, rowOfThread, 1, stacks);
+      }
       const listed = explorer.activeThreads.slice(
         page * THREADS_PER_PAGE,
         (page + 1) * THREADS_PER_PAGE,
@@ -145,9 +147,13 @@ export class Timeline {
     for (let row = Math.floor(top / THREAD_HEIGHT); row < end; row++) {
       const out = threadsOut[activeThreads[row]];
       const y = row * THREAD_HEIGHT - top;
-      const name = printable(app.profile.threads[activeThreads[row]].key);
+      const [head, tail] = splitTail(printable(app.profile.threads[activeThreads[row]].key));
       context.fillStyle = theme.get(app.view.thread.length > 0 && !out ? 'accent' : 'muted');
-      context.fillText(fitText(context, name, gutter - 24), 15 - gutter, y + THREAD_HEIGHT / 2);
+      context.fillText(
+        fitText(context, head, gutter - 24 - context.measureText(tail).width) + tail,
+        15 - gutter,
+        y + THREAD_HEIGHT / 2,
+      );
       const strip = { y: y + 1, height: THREAD_HEIGHT - 2, color: out ? theme.get('idle') : null };
       context.fillStyle = theme.get('panel');
       context.fillRect(0, strip.y, painter.axis.width, strip.height);

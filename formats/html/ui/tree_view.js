@@ -49,8 +49,9 @@ function openRow(top, minSize) {
   for (let row = pending.pop(); row; row = pending.pop()) {
     row.branch.open = true;
     const below = rowsBelow(row);
-    for (const each of below)
+    for (const each of below) {
       if (below.length === 1 || each.box.size >= minSize) pending.push(each);
+    }
   }
 }
 
