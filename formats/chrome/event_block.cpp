@@ -20,6 +20,13 @@ bool is_clang_total(const Event& event) {
 
 bool is_hermes_frame(std::string_view args) { return contains(args, "\"allocatedName\""); }
 
+// Below 0 for an event that is still running, which has no duration, or -1, and a CPU time of 0.
+int64_t duration_of(const Event& event) {
+  if (event.duration_ns) return *event.duration_ns;
+  const int64_t cpu_ns = scaled_number(event.cpu_duration, 3).value_or(0);
+  return cpu_ns > 0 ? cpu_ns : -1;
+}
+
 template <class Record>
 void sort_by_time(std::vector<Record>& records) {
   const auto earlier = [](const Record& a, const Record& b) { return a.time_ns < b.time_ns; };
@@ -108,9 +115,7 @@ class BlockParser {
       track.marks.push_back({time_ns, site_of(event), event.phase == 'B' ? 1U : 0U});
       return;
     }
-    // An event that is still running has no duration, or -1, and a CPU time of 0.
-    const int64_t duration_ns =
-        event.duration_ns.value_or(event.cpu_duration_ns > 0 ? *event.cpu_duration_ns : -1);
+    const int64_t duration_ns = duration_of(event);
     const int64_t end_ns = duration_ns < 0 ? no_end : advance_time(time_ns, duration_ns);
     if (end_ns != no_end) track.range.extend({time_ns, end_ns});
     track.complete.push_back({.time_ns = time_ns, .end_ns = end_ns, .site = site_of(event)});
@@ -223,7 +228,7 @@ Event read_event(JsonReader& json) {
     } else if (key == "args" && json.type() == JsonType::object) {
       event.args = json.raw();
     } else if (key == "tdur") {
-      event.cpu_duration_ns = read_time_ns(json);
+      event.cpu_duration = json.text();
     } else if (key == "id") {
       event.id = json.text();
     } else if (key == "sf") {

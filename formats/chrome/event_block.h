@@ -22,9 +22,9 @@ struct Event {
   std::string_view args{};  // An object as it is written, or empty.
   std::string_view frame_key{};
   std::string_view weight{};
+  std::string_view cpu_duration{};
   std::optional<int64_t> time_ns{};
   std::optional<int64_t> duration_ns{};
-  std::optional<int64_t> cpu_duration_ns{};
 };
 
 Event read_event(JsonReader& json);

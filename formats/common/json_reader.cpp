@@ -250,7 +250,7 @@ std::string_view JsonReader::raw() {
 std::optional<int64_t> JsonReader::number(int decimals) {
   const std::string_view written = text();
   if (const auto number = plain_number(written, decimals)) return number;
-  if (state_->is_null()) return std::nullopt;
+  if (written.empty()) return std::nullopt;
   if (const auto number = scaled_number(written, decimals)) return number;
   const std::string shown = "'" + printable(repair_utf8(written.substr(0, 40))) + "'";
   fail(parse_decimal(written) ? "has a number that is too large, " + shown

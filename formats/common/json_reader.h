@@ -54,7 +54,7 @@ class JsonReader {
   // As it is written.
   std::string_view raw();
   // A number, or a string that holds one, times ten to the power of `decimals` and rounded.
-  // Nothing for `null`.
+  // Nothing for `null` or an empty string.
   std::optional<int64_t> number(int decimals = 0);
   int64_t integer() { return number().value_or(0); }
 

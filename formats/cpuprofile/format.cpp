@@ -122,8 +122,10 @@ Match detect(std::string_view head) {
   if (outline.has_key("timeDeltas")) return Match::certain;
   if (outline.has_key("nodes") && outline.mentions("callFrame")) return Match::certain;
   if (outline.has_key("head") && outline.mentions("hitCount")) return Match::certain;
-  const bool has_times = outline.has_key("startTime") || outline.has_key("endTime");
-  return has_times && outline.has_key("samples") ? Match::likely : Match::no;
+  // The samples may come first, and fill the head. Those of other formats are objects.
+  const bool has_plain_samples = outline.has_key("samples") && outline.text.rfind('{') == 0 &&
+                                 outline.text.find(']') == std::string::npos;
+  return has_plain_samples ? Match::likely : Match::no;
 }
 
 std::unique_ptr<Reader> open(Input& input, const Needs& /*needs*/) {
