@@ -207,6 +207,12 @@ class BlockParser {
 
 }  // namespace
 
+std::string_view read_id(JsonReader& json) {
+  std::string_view id = json.text();
+  if (id.ends_with(".0") && json.type() == JsonType::other) id.remove_suffix(2);
+  return id;
+}
+
 Event read_event(JsonReader& json) {
   Event event;
   json.for_each_field([&](std::string_view key) {
@@ -218,9 +224,9 @@ Event read_event(JsonReader& json) {
     } else if (key == "ts") {
       event.time_ns = read_time_ns(json);
     } else if (key == "pid") {
-      event.pid = json.text();
+      event.pid = read_id(json);
     } else if (key == "tid") {
-      event.tid = json.text();
+      event.tid = read_id(json);
     } else if (key == "cat") {
       event.category = json.text();
     } else if (key == "dur") {
@@ -232,7 +238,7 @@ Event read_event(JsonReader& json) {
     } else if (key == "id") {
       event.id = json.text();
     } else if (key == "sf") {
-      event.frame_key = json.text();
+      event.frame_key = read_id(json);
     } else if (key == "weight") {
       event.weight = json.text();
     }

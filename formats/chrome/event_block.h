@@ -28,6 +28,8 @@ struct Event {
 };
 
 Event read_event(JsonReader& json);
+// An id is a word or a number. 7, "7" and 7.0, as data frames save it, are one.
+std::string_view read_id(JsonReader& json);
 
 using KeySet = std::set<std::string, std::less<>>;
 

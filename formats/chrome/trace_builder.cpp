@@ -130,7 +130,7 @@ void TraceBuilder::add_stack_frames(JsonReader& json) {
     std::string_view name;
     json.for_each_field([&](std::string_view key) {
       if (key == "name") name = json.text();
-      if (const std::string_view parent = key == "parent" ? json.text() : ""; !parent.empty()) {
+      if (const std::string_view parent = key == "parent" ? read_id(json) : ""; !parent.empty()) {
         trace_.stack_frames.link(id, index_of(tables.strings.intern(parent)));
       }
     });
