@@ -52,6 +52,22 @@ Metric metric_of(const std::string& map) {
   return metric;
 }
 
+bool is_stats(std::string_view value) { return value.find("average") != npos; }
+
+// `12`, or from stats(): `count 3, average 4, total 12` or `{ .count = 3, .average = 4, ... }`.
+std::optional<Sample> parse_value(std::string_view value) {
+  const auto number_after = [&](std::string_view name) {
+    const size_t start =
+        std::min(value.find_first_of("-0123456789", value.find(name)), value.size());
+    return parse_integer(value.substr(start, value.find_first_of(", }", start) - start));
+  };
+  const std::optional<int64_t> count =
+      is_stats(value) ? number_after("count") : parse_integer(value);
+  const std::optional<int64_t> total = is_stats(value) ? number_after("total") : 0;
+  if (!count || !total) return std::nullopt;
+  return Sample{.count = *count, .value = *total};
+}
+
 class Parser {
  public:
   explicit Parser(Batch& batch) : batch_(batch), key_(batch) {}
@@ -120,16 +136,18 @@ class Parser {
   void read_value(std::string_view value, const Lines& lines) {
     if (key_.has_frames() && !map_->has_stacks) {
       map_->has_stacks = true;
-      map_->metric = batch_.metric(metric_of(map_->name));
-      for (const Sample& sample : std::exchange(map_->waiting, {})) add(sample.stack, sample.count);
+      Metric metric = metric_of(map_->name);
+      metric.has_value = is_stats(value);
+      map_->metric = batch_.metric(metric);
+      for (const Sample& sample : std::exchange(map_->waiting, {})) add(sample);
     }
     if (value.empty()) {
       histogram_stack_ = key_.stack();
-    } else if (const std::optional<int64_t> count =
-                   map_->has_stacks ? parse_count(value, lines.number()) : parse_integer(value)) {
-      add(key_.stack(), *count);
+    } else if (std::optional<Sample> sample = parse_value(value)) {
+      sample->stack = key_.stack();
+      add(*sample);
     } else if (map_->has_stacks) {
-      skipped_.add(lines.number(), lines.line(), "has a value that is not one whole number");
+      skipped_.add(lines.number(), lines.line(), "has a value that is no whole number of 64 bits");
     }
     key_.clear();
     in_key_ = false;
@@ -140,7 +158,7 @@ class Parser {
     if (!text.ends_with('|')) return false;
     text = trim(text.substr(0, text.find('|')));
     const std::optional<int64_t> count = parse_count(take_last_word(text), line_number);
-    if (count) add(*histogram_stack_, *count);
+    if (count) add({.count = *count, .stack = *histogram_stack_});
     if (count && map_->has_stacks) note_histogram(batch_.diagnostics);
     return count.has_value();
   }
@@ -167,11 +185,12 @@ class Parser {
                    line, is_kernel_entry(name));
   }
 
-  void add(StackId stack, int64_t count) {
+  void add(Sample sample) {
     if (!map_->has_stacks) {
-      map_->waiting.push_back({.count = count, .stack = stack});
-    } else if (map_->metric && count != 0) {
-      batch_.add({.count = count, .metric = *map_->metric, .stack = stack});
+      map_->waiting.push_back(sample);
+    } else if (map_->metric && sample.count != 0) {
+      sample.metric = *map_->metric;
+      batch_.add(sample);
     }
   }
 
@@ -200,7 +219,8 @@ Match detect(std::string_view head) {
   for (Lines lines(text); lines.next();) {
     const std::string_view line = trim(lines.line());
     const bool is_key = line.ends_with('[') || line.ends_with(',') || line.find("]:") != npos;
-    if (is_key && !map_name(line).empty()) return Match::likely;
+    // Surer than perf, whose frames it can imitate.
+    if (is_key && !map_name(line).empty()) return Match::certain;
     has_banner = has_banner || ((line.starts_with("Attaching ") || line.starts_with("Attached ")) &&
                                 line.find(" probe") != npos);
   }
@@ -208,16 +228,10 @@ Match detect(std::string_view head) {
   return has_banner && text.find(';') == npos ? Match::possible : Match::no;
 }
 
-std::unique_ptr<Reader> open(Input& input, const Needs& /*needs*/) {
-  return std::make_unique<WholeInputReader>(Extent{}, [&input](Batch& batch) {
-    Parser parser(batch);
-    for_each_line(input, [&](const Lines& lines) { parser.read(lines); });
-    parser.finish();
-  });
-}
-
 }  // namespace
 
-Format format() { return {.name = "bpftrace", .detect = detect, .open = open}; }
+Format format() {
+  return {.name = "bpftrace", .detect = detect, .open = open_aggregations<Parser>};
+}
 
 }  // namespace profconv::bpftrace

@@ -3,11 +3,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
 
-#include "libconvert/query/batch.h"
+#include "formats/common/text_blocks.h"
+#include "libconvert/query/reader.h"
 
 namespace profconv {
 
@@ -38,6 +40,20 @@ class AggregationKey {
   std::vector<Stack> stacks_;
   bool in_stack_ = false;
 };
+
+// Aggregations are small, so one task reads them, with a `Parser(batch)` that is given each line
+// by `read(lines)` and then told to `finish()`.
+template <class Parser>
+std::unique_ptr<Reader> open_aggregations(Input& input, const Needs& /*needs*/) {
+  return std::make_unique<WholeInputReader>(Extent{}, [&input](Batch& batch) {
+    Parser parser(batch);
+    TextBlocks blocks(input);
+    while (const std::shared_ptr<const TextBlock> block = blocks.next()) {
+      for (Lines lines(*block); lines.next();) parser.read(lines);
+    }
+    parser.finish();
+  });
+}
 
 // Tells the user, once, what the weight of a histogram is.
 void note_histogram(Diagnostics& diagnostics);

@@ -41,7 +41,11 @@ std::optional<Decimal> parse_decimal(std::string_view text) {
     if (!is_digit(text.front())) break;
     has_digits = true;
     const int digit = text.front() - '0';
-    is_full = is_full || number.digits > (INT64_MAX - digit) / 10;
+    if (!is_full && number.digits > (INT64_MAX - digit) / 10) {
+      is_full = true;
+      // Cutting off instead would bring a number just past 64 bits back within them.
+      if (digit >= 5 && number.digits < INT64_MAX) ++number.digits;
+    }
     if (!is_full) number.digits = number.digits * 10 + digit;
     number.exponent += static_cast<int>(is_full) - static_cast<int>(after_point);
   }

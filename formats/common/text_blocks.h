@@ -76,13 +76,4 @@ class Lines {
   bool is_ended_ = true;
 };
 
-// Calls `visit(lines)` at each line of an input that is read by one task.
-template <class Visit>
-void for_each_line(Input& input, Visit visit) {
-  TextBlocks blocks(input);
-  while (const std::shared_ptr<const TextBlock> block = blocks.next()) {
-    for (Lines lines(*block); lines.next();) visit(lines);
-  }
-}
-
 }  // namespace profconv

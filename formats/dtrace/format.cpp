@@ -169,16 +169,8 @@ Match detect(std::string_view head) {
   return Match::no;
 }
 
-std::unique_ptr<Reader> open(Input& input, const Needs& /*needs*/) {
-  return std::make_unique<WholeInputReader>(Extent{}, [&input](Batch& batch) {
-    Parser parser(batch);
-    for_each_line(input, [&](const Lines& lines) { parser.read(lines); });
-    parser.finish();
-  });
-}
-
 }  // namespace
 
-Format format() { return {.name = "dtrace", .detect = detect, .open = open}; }
+Format format() { return {.name = "dtrace", .detect = detect, .open = open_aggregations<Parser>}; }
 
 }  // namespace profconv::dtrace

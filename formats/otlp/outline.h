@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "formats/common/columns.h"
+#include "formats/common/column_metrics.h"
 #include "formats/otlp/dictionary.h"
 
 namespace profconv::otlp {

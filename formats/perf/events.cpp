@@ -42,7 +42,7 @@ void Layout::learn_from(const TextBlock& block) {
   for (Lines lines(block); lines.next();) {
     if (lines.line().starts_with('\t') || lines.line().starts_with('#')) continue;
     const std::optional<Header> header = parse_header(lines.line());
-    if (!header || !header->is_marked() || header->rest.starts_with("PERF_RECORD_")) continue;
+    if (!header || !header->is_marked() || !header->side_record().empty()) continue;
     has_samples = true;
     if (is_first && clock == Clock::none) clock = clock_of(*header);
     if (is_clock(header->event) || is_cycles(header->event)) ++counts[header->event];

@@ -45,12 +45,14 @@ class BlockParser {
   void read_other_line(std::string_view line, uint64_t number) {
     if (line.empty()) return end_sample(StackId::root);
     if (is_comment(line)) return;
+    // With `-F ip,sym`, the header is a blank line.
+    if (!layout_.has_samples && !header_ && line.starts_with('\t')) header_.emplace();
     // A command such as `dd` looks like an address, but a frame has no time.
     const std::optional<Header> header = parse_header(line);
     const bool has_time = header && header->time_ns;
     const bool awaits_frames =
         header_ && !(header && header->is_marked() && !header_->rest.empty());
-    if (awaits_frames && !has_time && (chain_.add_frame(line) || chain_.add_source(line))) return;
+    if (awaits_frames && !has_time && add_frame_or_source(line)) return;
 
     if (header && (header->is_marked() || !header_) && !line.starts_with('\t')) {
       end_sample(StackId::root);
@@ -58,8 +60,15 @@ class BlockParser {
       header_line_ = line;
       header_number_ = number;
     } else {
+      if (header_ && was_prose(*header_)) end_sample(StackId::root);
       skipped_.add(number, line, "is no part of a sample");
     }
+  }
+
+  bool add_frame_or_source(std::string_view line) {
+    if (chain_.add_frame(line)) return true;
+    if (chain_.empty() && line.starts_with("  ")) chain_.add_frame(header_->rest);
+    return chain_.add_source(line);
   }
 
   void end_cut_sample(std::string_view line, uint64_t number) {
@@ -76,17 +85,22 @@ class BlockParser {
     chain_.clear();
   }
 
+  // Whether a line only looked like a header, as `Warning:` and `lost 12` do.
+  [[nodiscard]] bool was_prose(const Header& header) const {
+    return !header.time_ns && chain_.empty() && !starts_with_address(header.rest) &&
+           (header.event.empty() || !header.thread_id);
+  }
+
   bool is_sample(const Header& header) {
-    if (header.rest.starts_with("PERF_RECORD_")) {
-      if (header.rest.starts_with("PERF_RECORD_LOST")) {
+    if (!header.side_record().empty()) {
+      if (header.side_record().starts_with("PERF_RECORD_LOST")) {
         batch_.diagnostics.warn("lost-samples", fmt::format("line {}: perf lost samples while it "
                                                             "recorded; try `perf record -m 16M`",
                                                             header_number_));
       }
       return false;
     }
-    const bool is_prose = !header.time_ns && chain_.empty() && !starts_with_address(header.rest) &&
-                          (header.event.empty() || !header.thread_id);
+    const bool is_prose = was_prose(header);
     if (is_prose || (batch_.extent.timed && !header.time_ns)) {
       skipped_.add(header_number_, header_line_,
                    is_prose ? "is no part of a sample" : "has no time, where other samples do");
@@ -142,23 +156,32 @@ class PerfReader : public Reader {
   Layout layout_;
 };
 
+// Whether this line is enough to tell.
+bool is_sure_header(const Header& header) {
+  if (!header.thread_id) return false;
+  const bool has_frame = starts_with_address(header.rest);
+  if (header.time_ns) return has_frame || !header.event.empty();
+  return has_frame && header.rest.ends_with(')');
+}
+
+// The same for a line below `above`.
+bool is_sure_frame(std::string_view line, const std::optional<Header>& above) {
+  if (!starts_with_address(line)) return false;
+  constexpr size_t address_end = 17;
+  const bool is_aligned = line.starts_with('\t') && line.size() > address_end &&
+                          is_hex_digit(line[address_end - 1]) && line[address_end] == ' ';
+  return is_aligned || (above && above->is_marked() && !take_module(line).empty());
+}
+
 Match detect(std::string_view head) {
   const std::string text = plain_text(head);
   if (looks_binary(text)) return Match::no;
   if (text.starts_with("# ========\n# captured on")) return Match::likely;
   std::optional<Header> above;
   for (Lines lines(text); lines.next();) {
-    std::string_view line = trim_right(lines.line());
+    const std::string_view line = trim_right(lines.line());
     const std::optional<Header> header = is_comment(line) ? std::nullopt : parse_header(line);
-    if (header && header->thread_id && header->time_ns && !header->event.empty()) {
-      return Match::likely;
-    }
-    const bool is_marked = header && header->thread_id && header->is_marked();
-    if (is_marked && starts_with_address(header->rest) && line.ends_with(')')) return Match::likely;
-    if (above && starts_with_address(line) &&
-        (line.starts_with('\t') || (above->is_marked() && !take_module(line).empty()))) {
-      return Match::likely;
-    }
+    if ((header && is_sure_header(*header)) || is_sure_frame(line, above)) return Match::likely;
     above = header;
   }
   return Match::no;

@@ -20,6 +20,11 @@ struct Header {
   std::string_view event{};
   std::string_view rest{};  // A tracepoint's fields, or the one frame of a sample with no stack.
 
+  // The line's `PERF_RECORD_...` if it has one, as from `--show-task-events`. It is then no sample.
+  [[nodiscard]] std::string_view side_record() const {
+    const std::string_view text = event.empty() ? rest : event;
+    return text.starts_with("PERF_RECORD_") ? text : std::string_view();
+  }
   // With neither of these, any line that ends in a number would do.
   [[nodiscard]] bool is_marked() const { return time_ns || !event.empty(); }
 };

@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "formats/common/code_table.h"
-#include "formats/common/columns.h"
+#include "formats/common/column_metrics.h"
 #include "libconvert/io/input.h"
 
 namespace profconv::pprof {

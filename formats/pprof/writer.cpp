@@ -2,7 +2,7 @@
 #include <unordered_map>
 
 #include "formats/common/code_index.h"
-#include "formats/common/columns.h"
+#include "formats/common/column_output.h"
 #include "formats/common/protobuf_stream.h"
 #include "formats/pprof/format.h"
 #include "libconvert/support/varint.h"

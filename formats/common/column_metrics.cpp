@@ -1,4 +1,4 @@
-#include "formats/common/columns.h"
+#include "formats/common/column_metrics.h"
 
 #include <fmt/core.h>
 
@@ -6,39 +6,12 @@
 #include <array>
 
 #include "libconvert/support/arithmetic.h"
-#include "libconvert/support/text.h"
 #include "profconv/error.h"
 
 namespace profconv {
 namespace {
 
 constexpr size_t max_columns = 1024;
-constexpr std::string_view count_unit = "count";
-// The count of a metric that has no customary name for it.
-constexpr std::string_view count_suffix = "_count";
-// The count of whichever of cpu and wall a file is about.
-constexpr std::string_view samples_name = "samples";
-
-struct KnownColumn {
-  std::string_view name;
-  std::string_view metric;
-  Weight weight;
-};
-
-// The first name of each weight is Go's, and the one that is written.
-constexpr std::array known_columns{
-    KnownColumn{"alloc_objects", "alloc", Weight::count},
-    KnownColumn{"alloc_samples", "alloc", Weight::count},
-    KnownColumn{"allocated_objects", "alloc", Weight::count},
-    KnownColumn{"alloc_space", "alloc", Weight::value},
-    KnownColumn{"alloc_size", "alloc", Weight::value},
-    KnownColumn{"allocated_space", "alloc", Weight::value},
-    KnownColumn{"inuse_objects", "live", Weight::count},
-    KnownColumn{"inuse_space", "live", Weight::value},
-    KnownColumn{"contentions", "lock", Weight::count},
-    KnownColumn{"delay", "lock", Weight::value},
-    KnownColumn{"lock_time", "lock", Weight::value},
-};
 
 struct Unit {
   std::string_view name;
@@ -123,6 +96,7 @@ std::vector<Role> roles_of(const std::vector<ColumnType>& types,
     const bool is_wall = type.name == "time" && clock == "wall" && timer->type.name == "wallclock";
     Role role = is_wall ? Role{"wall", Weight::value} : role_of(type, types);
     // Two columns are never added up.
+    if (std::ranges::count(roles, role) > 0) role.metric = type.name;
     if (std::ranges::count(roles, role) > 0) {
       role.metric = fmt::format("{}#{}", type.name, roles.size() + 1);
     }
@@ -150,43 +124,6 @@ int64_t period_length(const Metric& metric, const std::vector<Period>& periods) 
   }
   return 0;
 }
-
-std::string column_name(const Metric& metric, Weight weight) {
-  for (const KnownColumn& known : known_columns) {
-    if (known.metric == metric.name && known.weight == weight) return std::string(known.name);
-  }
-  const bool stands_alone = !metric.has_value && !standard_metric(metric.name);
-  return weight == Weight::value || stands_alone ? metric.name
-                                                 : metric.name + std::string(count_suffix);
-}
-
-// Which metric's count is called `samples`, such that a reader can tell.
-std::optional<MetricId> owner_of_samples(const Profile& profile) {
-  std::optional<MetricId> owner;
-  for (const MetricId id : profile.metrics) {
-    const Metric& metric = profile.tables.metric(id);
-    if (metric.name == samples_name) return std::nullopt;
-    const bool can_tell = metric.has_count && (metric.has_value || id == profile.chosen_metric());
-    if (can_tell && (metric.name == "cpu" || (metric.name == "wall" && !owner))) owner = id;
-  }
-  const Metric& chosen = profile.tables.metric(profile.chosen_metric());
-  const bool would_mislead = !chosen.has_count && (chosen.name == "cpu" || chosen.name == "wall");
-  return would_mislead ? std::nullopt : owner;
-}
-
-// Rounds a running total, and gives what each step adds to the rounded one.
-class Rounder {
- public:
-  int64_t next(int64_t scaled, int64_t unit) {
-    const int64_t exact = add_weights(scaled, carried_);
-    const int64_t whole = floor_divide(add_weights(exact, unit / 2), unit);
-    carried_ = exact - whole * unit;
-    return whole;
-  }
-
- private:
-  int64_t carried_ = 0;
-};
 
 }  // namespace
 
@@ -252,59 +189,6 @@ std::vector<std::optional<MetricId>> ColumnMetrics::declare(Batch& batch) const 
 void ColumnMetrics::add_to(Sample& sample, size_t column, int64_t number) const {
   int64_t& weight = columns_[column].weight == Weight::count ? sample.count : sample.value;
   weight = add_weights(weight, multiply_weight(number, columns_[column].factor));
-}
-
-std::vector<OutputColumn> output_columns(const Profile& profile) {
-  std::vector<OutputColumn> columns;
-  if (profile.metrics.empty()) return columns;
-  const std::optional<MetricId> samples = owner_of_samples(profile);
-  for (const MetricId id : profile.metrics) {
-    const Metric& metric = profile.tables.metric(id);
-    for (const Weight weight : {Weight::count, Weight::value}) {
-      if (!metric.has(weight)) continue;
-      ColumnType type{column_name(metric, weight), metric.unit};
-      if (weight == Weight::count) type.unit = count_unit;
-      if (weight == Weight::count && id == samples) type.name = samples_name;
-      // A reader would take such a value for the count.
-      if (weight == Weight::value && type.unit == count_unit) type.unit.clear();
-      const bool is_default = id == profile.chosen_metric() && weight == profile.weight;
-      columns.push_back({type, id, weight, is_default});
-    }
-  }
-  return columns;
-}
-
-Period period_of(const Metric& metric) {
-  const bool is_clock = metric.name == "cpu" || metric.name == "wall";
-  if (metric.period == 0 && !is_clock) return {};
-  const bool is_heap = metric.name == "alloc" || metric.name == "live";
-  return {{is_heap ? "space" : metric.name, metric.unit}, metric.period};
-}
-
-void for_each_whole_block(const Profile& profile, Diagnostics& diagnostics,
-                          const std::function<void(std::span<const Sample>)>& visit) {
-  bool has_fractions = false;
-  for (const MetricId id : profile.metrics) {
-    const Metric& metric = profile.tables.metric(id);
-    if (metric.decimals == 0) continue;
-    has_fractions = true;
-    diagnostics.warn("rounded-weights",
-                     fmt::format("the output holds whole numbers, so the fractional weights of "
-                                 "'{}' were rounded; collapsed text would keep them",
-                                 printable(metric.name)));
-  }
-  if (!has_fractions) return profile.samples.for_each_block(visit);
-
-  std::vector<std::array<Rounder, 2>> rounders(profile.tables.metrics.size());
-  profile.samples.for_each_block([&](std::span<const Sample> block) {
-    std::vector<Sample> whole(block.begin(), block.end());
-    for (Sample& sample : whole) {
-      const int64_t unit = power_of_ten(profile.tables.metric(sample.metric).decimals);
-      sample.count = rounders[index_of(sample.metric)][0].next(sample.count, unit);
-      sample.value = rounders[index_of(sample.metric)][1].next(sample.value, unit);
-    }
-    visit(whole);
-  });
 }
 
 }  // namespace profconv

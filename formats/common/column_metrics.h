@@ -1,0 +1,45 @@
+// Reading the columns of a pprof or OTLP file as metrics.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/common/columns.h"
+#include "libconvert/query/batch.h"
+
+namespace profconv {
+
+// A start of 0 is unknown. A time that cannot be true is taken as unknown too.
+Extent extent_of(int64_t start_unix_ns, int64_t duration_ns);
+
+// A file's columns, paired up as metrics.
+class ColumnMetrics {
+ public:
+  struct Column {
+    size_t metric = 0;
+    Weight weight = Weight::count;
+    int64_t factor = 1;  // To nanoseconds or bytes.
+  };
+
+  ColumnMetrics() = default;
+  // The default column is the last, unless one has that name. Throws if there are too many.
+  ColumnMetrics(const std::vector<ColumnType>& types, std::string_view default_name,
+                const std::vector<Period>& periods, MetricShape shape);
+
+  [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
+
+  // Declares the metrics. Gives each one's id, if it is wanted.
+  std::vector<std::optional<MetricId>> declare(Batch& batch) const;
+  // Adds a number from a column to the weight that the column stands for.
+  void add_to(Sample& sample, size_t column, int64_t number) const;
+
+ private:
+  void add_column(const ColumnType& type, const std::string& metric_name, Weight weight,
+                  MetricShape shape);
+
+  std::vector<Metric> metrics_;
+  std::vector<Column> columns_;
+};
+
+}  // namespace profconv
