@@ -10,6 +10,7 @@
 #include "formats/convert.h"
 #include "libconvert/io/file.h"
 #include "libconvert/support/text.h"
+#include "profconv/error.h"
 
 namespace profconv::cli {
 namespace {
@@ -52,9 +53,9 @@ void run_reporting(const RunOptions& options, const std::function<void(Diagnosti
   try {
     work(diagnostics);
     if (options.strict) fail_on_warnings(diagnostics);
-  } catch (...) {
-    // Under --strict the error is the warning itself; otherwise a warning may explain it.
-    if (!options.strict) print_diagnostics(diagnostics, true);
+  } catch (const Error& error) {
+    // A warning may explain why a query found nothing. Other errors stand alone.
+    if (error.kind() == ErrorKind::bad_query) print_diagnostics(diagnostics, true);
     throw;
   }
   print_diagnostics(diagnostics, options.quiet);

@@ -95,6 +95,11 @@ uint64_t Input::skip(uint64_t size) {
   return position() - start;
 }
 
+void Input::unread(std::string_view bytes) {
+  state_->ahead.replace(0, std::exchange(state_->ahead_taken, 0), bytes);
+  state_->position -= bytes.size();
+}
+
 size_t Input::append_to(PodVector<char>& buffer, uint64_t size) {
   const size_t had = buffer.size();
   const auto whole = seekable_size();

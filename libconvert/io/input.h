@@ -31,6 +31,8 @@ class Input {
   // Takes up to `size` bytes; fewer only at the end.
   size_t read(char* buffer, size_t size);
   uint64_t skip(uint64_t size);
+  // Gives back the last bytes that were taken.
+  void unread(std::string_view bytes);
   // Appends up to `size` bytes. The buffer grows as they arrive, so `size` may come from the file.
   size_t append_to(PodVector<char>& buffer, uint64_t size);
   // All that is left, with room for 64 more bytes behind it. Refuses more than `max_bytes`.

@@ -88,6 +88,19 @@ void skip_empty_default(Profile& profile) {
   }
 }
 
+// With nothing to show, the damage is the error.
+void throw_if_all_was_lost(const Diagnostics& diagnostics, const Selection& selection) {
+  std::string causes;
+  std::string input;
+  for (const Diagnostic& diagnostic : diagnostics.all()) {
+    if (diagnostic.severity != Severity::warning) continue;
+    if (causes.empty()) input = diagnostic.input;
+    if (diagnostic.input == input) causes += diagnostic.message + "; ";
+  }
+  if (causes.empty() || !selection.from.empty() || !selection.to.empty()) return;
+  throw Error(ErrorKind::bad_input, input, causes + "no sample could be saved");
+}
+
 Profile load_from(Sources& sources, Needs& needs, const Plan& plan, const Query& query,
                   Diagnostics& diagnostics) {
   settle_times(needs, sources, plan.window);
@@ -104,12 +117,7 @@ Profile load_from(Sources& sources, Needs& needs, const Plan& plan, const Query&
   if (plan.threads.is_set() || !plan.labels.empty()) profile.call_graph = {};
 
   const Selection& selection = query.selection;
-  if (profile.tables.metrics.empty() && plan.window.is_set() && profile.extent.timed &&
-      !selection.allow_empty) {
-    throw Error(
-        ErrorKind::bad_query, "",
-        "has no samples in that window; the recording lasts " + describe_range(profile.extent));
-  }
+  if (profile.tables.metrics.empty()) throw_if_all_was_lost(diagnostics, selection);
   choose_metrics(profile, selection, needs.detail.all_metrics, collector.tallies(), sources.all(),
                  diagnostics);
   reshape(profile, plan.reshaping, needs.detail);

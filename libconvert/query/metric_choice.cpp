@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "libconvert/query/window.h"
 #include "libconvert/support/text.h"
 #include "profconv/error.h"
 
@@ -53,9 +54,17 @@ std::optional<MetricId> find_wanted(const Tables& tables, const std::vector<Metr
   return std::nullopt;
 }
 
-[[noreturn]] void throw_no_metric(const Tables& tables, const std::vector<MetricId>& ranked,
+[[noreturn]] void throw_no_metric(const Profile& profile, const std::vector<MetricId>& ranked,
                                   const std::string& wanted) {
+  const Tables& tables = profile.tables;
   const std::vector<std::string> names = names_of(tables, ranked);
+  if (profile.window != TimeRange::all()) {
+    throw Error(ErrorKind::bad_query, "",
+                fmt::format("has no {}samples in that window{}; the recording lasts {}",
+                            wanted.empty() ? "" : wanted + " ",
+                            names.empty() ? "" : ", only " + list_some(names),
+                            describe_range(profile.extent)));
+  }
   if (names.empty()) {
     throw Error(ErrorKind::bad_query, "",
                 "has no samples, and no events with a stack; record with sampling turned on");
@@ -147,7 +156,7 @@ void choose_metrics(Profile& profile, const Selection& selection, bool all_metri
   std::vector<MetricId> ranked = by_preference(tables, tallies, sources);
 
   const std::optional<MetricId> chosen = find_wanted(tables, ranked, selection.metric);
-  if (!chosen && !selection.allow_empty) throw_no_metric(tables, ranked, selection.metric);
+  if (!chosen && !selection.allow_empty) throw_no_metric(profile, ranked, selection.metric);
   if (!chosen) {
     const std::string name = selection.metric.empty() ? "samples" : selection.metric;
     profile.metrics = {tables.intern_metric(standard_metric(name).value_or(Metric{.name = name}))};

@@ -1,0 +1,89 @@
+#include "formats/jfr/attribute_reader.h"
+
+#include "formats/jfr/event_metrics.h"
+#include "formats/jfr/own_types.h"
+#include "libconvert/transform/java_names.h"
+
+namespace profconv::jfr {
+namespace {
+
+std::string class_text(const Value& object_class) {
+  return source_class_name(without_run_marks(object_class.text()));
+}
+
+}  // namespace
+
+AttributeReader::AttributeReader(const Chunk& chunk, const Spans& spans, Batch& batch)
+    : chunk_(chunk), pools_(chunk.pools()), spans_(spans), batch_(batch) {}
+
+AttributeReader::EventThread* AttributeReader::read_thread(const Value& thread, uint64_t key) {
+  if (const auto known = threads_by_key_.find(key); known != threads_by_key_.end())
+    return &known->second;
+  const auto string_of = [&](const Value& value) { return batch_.string(value.text(scratch_)); };
+  Thread facts{.name = string_of(thread["javaName"]),
+               .id = thread["osThreadId"].number(),
+               .java_id = thread["javaThreadId"].number(),
+               .file_id = static_cast<int64_t>(key)};
+  if (facts.name == StringId::empty) facts.name = string_of(thread["osName"]);
+  if (!thread && is_from_profiler(chunk_.header())) facts.id = facts.file_id;
+  if (const Type* type = chunk_.metadata().find(process_type)) {
+    const Value process = pools_.find(*type, key);
+    facts.process_name = string_of(process["name"]);
+    facts.process_id = process["id"].number();
+  }
+  const EventThread found{batch_.thread(facts), spans_.timeline_of(thread_identity(thread, key))};
+  return &threads_by_key_.emplace(key, found).first->second;
+}
+
+AttributeReader::State AttributeReader::read_state(const Value& state) {
+  if (!state) return {};
+  if (!has_cpu_state_) {
+    has_cpu_state_ = pools_.has_text(state.type(), cpu_state);
+  }
+  std::string_view name = state.text(scratch_);
+  if (name == cpu_state) return {};
+  constexpr std::string_view prefix = "STATE_";
+  if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
+  return {text_label("state", name), *has_cpu_state_};
+}
+
+AttributeReader::Class AttributeReader::read_class(const Value& object_class) {
+  const StringId name = batch_.string(object_class.text(scratch_));
+  if (name == StringId::empty) return {};
+  return {text_label("class", class_text(object_class)), batch_.function({.owner = name})};
+}
+
+LabelSetId AttributeReader::read_spans(TagListId tags) {
+  LabelSetId set = LabelSetId::none;
+  for (const std::string_view tag : spans_.texts_of(tags))
+    set = batch_.with_label(set, span_label, tag);
+  return set;
+}
+
+LabelId AttributeReader::text_label(std::string_view key, std::string_view text) {
+  const auto key_id = batch_.label_key(key);
+  return key_id ? batch_.tables.labels.intern({.key = *key_id, .text = batch_.string(text)})
+                : LabelId::none;
+}
+
+LabelSetId AttributeReader::with_field(LabelSetId set, StringId key, const Value& value) {
+  if (!value) return set;
+  const Type& type = value.type();
+  Label label{.key = key};
+  if (type.encoding == Encoding::boolean) {
+    label.text = batch_.string(value.number() != 0 ? "true" : "false");
+  } else if (type.encoding <= Encoding::int64) {
+    label.number = value.number();
+    label.kind = LabelKind::number;
+  } else if (type.name == "java.lang.Class") {
+    label.text = batch_.string(class_text(value));
+  } else if (type.name.ends_with(".types.Method")) {
+    label.text = batch_.string(class_text(value["type"]) + "." + value.text());
+  } else {
+    label.text = batch_.string(value.text(scratch_));
+  }
+  const bool is_empty = label.kind == LabelKind::text && label.text == StringId::empty;
+  return is_empty ? set : batch_.with_label(set, label);
+}
+
+}  // namespace profconv::jfr

@@ -1,0 +1,190 @@
+#include "formats/jfr/chunk.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "libconvert/support/units.h"
+
+namespace profconv::jfr {
+namespace {
+
+constexpr size_t record_head_bytes = 32;  // Its size, its type and its time.
+constexpr uint64_t events_per_milestone = 64;
+
+}  // namespace
+
+// Events that start well after the chunk's stated end.
+struct Chunk::LateEvents {
+  LateEvents(const Header& header, const TickClock& clock) {
+    const auto duration_ns = static_cast<double>(header.duration_ns);
+    const auto to_ticks = [&](double ns) {
+      return static_cast<int64_t>(std::min(ns * clock.ticks_per_ns(), 9e18));
+    };
+    least_ticks = to_ticks(duration_ns * 1.05 + 5e7);
+    most_ticks = to_ticks(duration_ns * 20);  // Beyond this, it is the event that is wrong.
+  }
+
+  void note(int64_t ticks) {
+    if (ticks < least_ticks || ticks > most_ticks) return;
+    ++count;
+    latest_ticks = std::max(latest_ticks, ticks);
+  }
+
+  int64_t least_ticks;
+  int64_t most_ticks;
+  uint64_t count = 0;
+  int64_t latest_ticks = 0;
+};
+
+Chunk::Chunk(const Header& header, uint64_t file_offset, ChunkBytes bytes)
+    : header_(header), file_offset_(file_offset), bytes_(std::move(bytes)), clock_(header) {
+  read_metadata();
+  walk_records();
+}
+
+// Nothing unless a whole record is there. Its head must be loaded.
+inline std::optional<Chunk::Record> Chunk::record_at(size_t offset) const {
+  const char* start = bytes_.data() + offset;
+  Cursor head(start, start + record_head_bytes);
+  const uint64_t size = head.varint();
+  const uint64_t type_id = head.varint();
+  if (size > bytes_.size() - offset || start + size < head.at()) return std::nullopt;
+  return Record{size, type_id, Cursor(head.at(), start + size)};
+}
+
+std::optional<Chunk::Record> Chunk::load_record(size_t offset, uint64_t type_id) const {
+  if (offset < header_bytes || offset >= bytes_.size()) return std::nullopt;
+  bytes_.load(offset, offset + record_head_bytes);
+  const auto record = record_at(offset);
+  if (!record || record->type_id != type_id) return std::nullopt;
+  bytes_.load(offset, offset + record->size);
+  return record;
+}
+
+// The header names the newest metadata. In a chunk that was cut before it, an older one serves.
+void Chunk::read_metadata() {
+  auto newest = load_record(header_.metadata_offset, metadata_record);
+  if (!newest) {
+    bytes_.load(0, bytes_.size());
+    for (size_t offset = header_bytes; offset < bytes_.size();) {
+      const auto record = record_at(offset);
+      if (!record) break;
+      if (record->type_id == metadata_record) newest = record;
+      offset += record->size;
+    }
+  }
+  if (!newest) throw Damage("its metadata is missing");
+  metadata_.emplace(newest->body);
+  event_counts_.resize(metadata_->types().size());
+}
+
+void Chunk::walk_records() {
+  LateEvents late(header_, clock_);
+  uint64_t events = 0;
+  uint64_t strangers = 0;
+  size_t loaded_end = 0;
+  size_t offset = header_bytes;
+  milestones_.push_back(offset);
+  while (offset < bytes_.size()) {
+    if (offset + record_head_bytes > loaded_end)
+      loaded_end = bytes_.load(offset, offset + record_head_bytes);
+    auto record = record_at(offset);
+    if (!record) break;
+    if (record->type_id == checkpoint_record) checkpoints_.push_back(offset);
+    if (record->type_id > checkpoint_record) {
+      if (offset + record->size > loaded_end)
+        loaded_end = bytes_.load(offset, offset + record->size);
+      const Type* type = metadata_->find(record->type_id);
+      ++(type == nullptr ? strangers : event_counts_[type->index]);
+      late.note(
+          clock_.ticks_since_start(Cursor(record->body.at(), record->body.at() + 9).varint()));
+      if (++events % events_per_milestone == 0) milestones_.push_back(offset);
+    }
+    offset += record->size;
+  }
+  milestones_.push_back(offset);
+
+  const bool is_cut = bytes_.size() < header_.size_bytes;
+  if (offset < bytes_.size() && !is_cut) {
+    record_damage_.warn(
+        "bad-record",
+        fmt::format("byte {}: a record is damaged; the events in the {} from there to the "
+                    "end of its chunk are lost",
+                    file_offset_ + offset,
+                    format_bytes(static_cast<int64_t>(bytes_.size() - offset))));
+    recover_checkpoints();
+  }
+  if (strangers > 0 && !is_cut) {
+    record_damage_.warn(
+        "unknown-event",
+        fmt::format("byte {}: an event in this chunk has a type that the chunk does not "
+                    "describe, and is left out",
+                    file_offset_),
+        strangers);
+  }
+  correct_clock(late, events);
+}
+
+// Those that lie past the damage are found from the other end: each leads to the one before.
+void Chunk::recover_checkpoints() {
+  const auto first_recovered = static_cast<ptrdiff_t>(checkpoints_.size());
+  for (size_t offset = header_.checkpoint_offset; offset > milestones_.back();) {
+    const auto record = load_record(offset, checkpoint_record);
+    if (!record) break;
+    checkpoints_.push_back(offset);
+    Cursor head(record->body.at(), record->body.at() + record_head_bytes);
+    head.skip_varints(2);
+    const size_t previous = offset + head.varint();
+    if (previous >= offset) break;
+    offset = previous;
+  }
+  std::reverse(checkpoints_.begin() + first_recovered, checkpoints_.end());
+}
+
+// Some JVMs state their processor's nominal frequency, though its counter runs at another.
+void Chunk::correct_clock(const LateEvents& late, uint64_t events) {
+  if (late.count < std::max<uint64_t>(3, events / 1000)) return;
+  const std::string seeming = format_duration(clock_.duration_ns(late.latest_ticks));
+  const double stated_ghz = clock_.ticks_per_ns();
+  clock_.set_rate(late.latest_ticks + 1, header_.duration_ns);
+  record_damage_.warn(
+      "tick-rate",
+      fmt::format("byte {}: by its clock of {:.3f} GHz, a chunk of {} has events for {}; "
+                  "the tick rate is taken as {:.3f} GHz",
+                  file_offset_, stated_ghz, format_duration(header_.duration_ns), seeming,
+                  clock_.ticks_per_ns()));
+}
+
+const Pools& Chunk::pools() const {
+  std::call_once(indexing_, [this] {
+    pools_.emplace(*metadata_, bytes_.data() + bytes_.size());
+    for (const size_t offset : checkpoints_) {
+      try {
+        pools_->add_checkpoint(load_record(offset, checkpoint_record).value().body);
+      } catch (const Damage& damage) {
+        pool_damage_.warn("bad-constants",
+                          fmt::format("byte {}: {}; names and stacks may be missing or wrong",
+                                      file_offset_ + offset, damage.what()));
+      }
+    }
+  });
+  return *pools_;
+}
+
+void Chunk::for_each_of(const Type* type, const std::function<void(const Value&)>& visit) const {
+  if (events_of(type) == 0) return;
+  const Pools& constants = pools();
+  for_each_event([&](const Type& found, Cursor event) {
+    if (&found != type) return;
+    try {
+      const Value value(constants, found, event.at());
+      skip_value(event, found);
+      visit(value);
+    } catch (const Damage&) {
+      return;
+    }
+  });
+}
+
+}  // namespace profconv::jfr

@@ -1,0 +1,91 @@
+// Reads JFR's integers, and checks every step against the end of the record.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <stdexcept>
+#include <string_view>
+
+namespace profconv::jfr {
+
+// A cursor loads whole words, so this many readable bytes must follow whatever it is given.
+inline constexpr size_t padding_bytes = 80;
+
+// Bytes that make no sense. Whoever catches it decides how much is lost.
+class Damage : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// The top bit of each byte, which says that the integer goes on.
+inline constexpr uint64_t more_bits = 0x8080808080808080U;
+
+// The first byte is the lowest.
+inline uint64_t load_word(const char* at) {
+  uint64_t word = 0;
+  std::memcpy(&word, at, sizeof word);
+  return std::endian::native == std::endian::little ? word : __builtin_bswap64(word);
+}
+
+// All bits up to and with the lowest one that is set.
+constexpr uint64_t mask_through(uint64_t bits) { return bits ^ (bits - 1); }
+
+class Cursor {
+ public:
+  Cursor(const char* at, const char* end) : at_(at), end_(end) {}
+
+  // Seven bits a byte, low group first; a ninth byte gives all eight.
+  uint64_t varint() {
+    const uint64_t word = load_word(at_);
+    if ((word & 0x80U) == 0) {
+      advance(1);
+      return word & 0x7FU;
+    }
+    const uint64_t ends = ~word & more_bits;
+    if (ends == 0) {
+      advance(9);
+      return pack_groups(word) | uint64_t{static_cast<uint8_t>(at_[-1])} << 56U;
+    }
+    advance(static_cast<size_t>(std::countr_zero(ends)) / 8 + 1);
+    return pack_groups(word & mask_through(ends));
+  }
+
+  // A number of items, each of which takes at least a byte.
+  size_t count() {
+    const uint64_t items = varint();
+    if (items > remaining()) overrun();
+    return items;
+  }
+
+  uint8_t byte() { return static_cast<uint8_t>(bytes(1)[0]); }
+
+  std::string_view bytes(size_t size) {
+    advance(size);
+    return {at_ - size, size};
+  }
+
+  void advance(size_t size) {
+    if (size > remaining()) overrun();
+    at_ += size;
+  }
+
+  void skip_varints(uint64_t count);
+
+  [[nodiscard]] const char* at() const { return at_; }
+  [[nodiscard]] size_t remaining() const { return static_cast<size_t>(end_ - at_); }
+
+ private:
+  static uint64_t pack_groups(uint64_t word) {
+    word = (word & 0x007F007F007F007FU) | (word & 0x7F007F007F007F00U) >> 1U;
+    word = (word & 0x00003FFF00003FFFU) | (word & 0x3FFF00003FFF0000U) >> 2U;
+    return (word & 0x000000000FFFFFFFU) | (word & 0x0FFFFFFF00000000U) >> 4U;
+  }
+
+  [[noreturn]] static void overrun();
+
+  const char* at_;
+  const char* end_;
+};
+
+}  // namespace profconv::jfr

@@ -1,0 +1,27 @@
+// Turns the events of one chunk, or of a part of it, into samples.
+#pragma once
+
+#include "formats/jfr/chunk.h"
+#include "formats/jfr/leaks.h"
+#include "formats/jfr/settings.h"
+#include "formats/jfr/spans.h"
+#include "libconvert/query/batch.h"
+
+namespace profconv::jfr {
+
+// What is known of the whole input before its samples are read.
+struct Lookahead {
+  Spans spans;
+  Leaks leaks;
+};
+
+struct ChunkPart {
+  const Chunk& chunk;
+  const Settings& settings;
+  size_t part = 0;
+  size_t parts = 1;
+};
+
+void decode_events(const ChunkPart& part, const Lookahead& lookahead, Batch& batch);
+
+}  // namespace profconv::jfr

@@ -1,0 +1,73 @@
+// Where an event type keeps what a sample needs, worked out once for each chunk.
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "formats/jfr/metadata.h"
+
+namespace profconv::jfr {
+
+// What a type of event means. The names are those of its fields.
+struct EventMeaning {
+  std::string_view type;
+  std::string_view metric;  // The standard one that it feeds, if any.
+  std::string_view count_field{};
+  std::string_view value_field{};
+  std::string_view class_field{};
+};
+
+// An event of a type that we do not know counts 1, and is worth its duration.
+EventMeaning meaning_of(const Type& type);
+
+enum class Role { time, duration, thread, stack, state, object_class, count, value, address, none };
+
+// One event's integers, by role; 0 for a role that its type lacks.
+struct EventFields {
+  uint64_t operator[](Role role) const { return values[static_cast<size_t>(role)]; }
+  std::array<uint64_t, static_cast<size_t>(Role::none) + 1> values{};
+};
+
+class EventLayout {
+ public:
+  explicit EventLayout(const Type& type);
+
+  EventFields read(Cursor event) const {
+    EventFields fields;
+    for (const Step& step : steps_) {
+      if (step.other == nullptr) {
+        fields.values[static_cast<size_t>(step.role)] = event.varint();
+      } else {
+        skip_field(event, *step.other);
+      }
+    }
+    return fields;
+  }
+
+  // The type of the field with that role, or null.
+  [[nodiscard]] const Type* type_of(Role role) const { return types_[static_cast<size_t>(role)]; }
+  [[nodiscard]] bool has(Role role) const { return type_of(role) != nullptr; }
+  [[nodiscard]] bool value_is_ticks() const { return value_is_ticks_; }
+  [[nodiscard]] bool value_is_duration() const { return meaning_.value_field == "duration"; }
+
+  [[nodiscard]] const EventMeaning& meaning() const { return meaning_; }
+  // The fields that become labels.
+  [[nodiscard]] const std::vector<const Field*>& label_fields() const { return label_fields_; }
+
+ private:
+  struct Step {
+    Role role;
+    const Field* other;  // Set if the field is not one integer.
+  };
+
+  [[nodiscard]] Role role_of(const Field& field) const;
+
+  EventMeaning meaning_;
+  bool value_is_ticks_;
+  std::vector<Step> steps_;
+  std::array<const Type*, static_cast<size_t>(Role::none) + 1> types_{};
+  std::vector<const Field*> label_fields_;
+};
+
+}  // namespace profconv::jfr

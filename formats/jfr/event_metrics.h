@@ -1,0 +1,27 @@
+// Which metric the events of a type belong to.
+#pragma once
+
+#include <optional>
+
+#include "formats/jfr/chunk.h"
+#include "formats/jfr/event_layout.h"
+#include "formats/jfr/settings.h"
+#include "libconvert/model/metric.h"
+
+namespace profconv::jfr {
+
+// The state of async-profiler's CPU samples; its wall-clock samples have any other.
+inline constexpr std::string_view cpu_state = "STATE_DEFAULT";
+
+// A standard metric, which has a value if its events or the settings give one.
+Metric standard_metric_of(std::string_view name, const Settings& settings);
+
+// The metric of a type's events in this chunk: its standard one, unless it has none or `wanted`
+// is the type's own name. Nothing if they only make sense when asked for.
+std::optional<Metric> metric_of(const EventLayout& layout, const Chunk& chunk,
+                                const Settings& settings, std::string_view wanted);
+
+// Whether no event of that metric is stored much later than it starts, and if so how much.
+std::optional<int64_t> most_delay_ns(std::string_view metric, const Settings& settings);
+
+}  // namespace profconv::jfr

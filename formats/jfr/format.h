@@ -1,0 +1,10 @@
+// JDK Flight Recorder files, as the JDK, async-profiler and its forks write them.
+#pragma once
+
+#include "formats/common/format.h"
+
+namespace profconv::jfr {
+
+Format format();
+
+}  // namespace profconv::jfr

@@ -1,0 +1,102 @@
+#include "formats/jfr/pools.h"
+
+#include "formats/jfr/strings.h"
+
+namespace profconv::jfr {
+
+void Pool::add(uint64_t key, const char* value) {
+  if (find(key) != absent) return;
+  if (key < entries_.size() * 4 + 64 || key < by_small_key_.size()) {
+    if (key >= by_small_key_.size()) by_small_key_.resize(key * 2 + 1, absent);
+    by_small_key_[key] = size();
+  } else {
+    index_.find_or_add(hash_step(0, key), entries_.size(), [](uint32_t) { return false; });
+  }
+  entries_.push_back({key, value});
+}
+
+Pools::Pools(const Metadata& metadata, const char* end)
+    : metadata_(metadata), end_(end), pools_(metadata.types().size()) {}
+
+void Pools::add_checkpoint(Cursor record) {
+  record.skip_varints(3);  // Its time, its duration and the distance to the one before.
+  record.advance(1);       // Why it was written.
+  for (size_t pools = record.count(); pools > 0; --pools) {
+    const Type* type = metadata_.find(record.varint());
+    size_t entries = record.count();
+    if (type == nullptr && entries > 0) throw Damage("a pool has a type that the metadata lacks");
+    for (; entries > 0; --entries) {
+      const uint64_t key = record.varint();
+      const char* value = record.at();
+      skip_value(record, *type);
+      pools_[type->index].add(key, value);
+    }
+  }
+  if (record.remaining() > 0) throw Damage("the constants end before their record does");
+}
+
+Value Pools::find(const Type& type, uint64_t key) const {
+  const uint32_t position = of(type).find(key);
+  return position == Pool::absent ? Value() : Value(*this, type, of(type).value_at(position));
+}
+
+bool Pools::has_text(const Type& type, std::string_view text) const {
+  const Pool& pool = of(type);
+  for (uint32_t i = 0; i < pool.size(); ++i) {
+    if (Value(*this, type, pool.value_at(i)).text() == text) return true;
+  }
+  return false;
+}
+
+Value Pools::value_of(const Field& field, Cursor cursor) const {
+  if (field.array) return {};
+  return field.pooled ? find(*field.type, cursor.varint()) : Value(*this, *field.type, cursor.at());
+}
+
+Cursor Value::cursor() const { return {at_, pools_->end()}; }
+
+Cursor Value::cursor_at(std::string_view field_name) const {
+  Cursor at = cursor();
+  for (const Field& field : type_->fields) {
+    if (field.name == field_name) return at;
+    skip_field(at, field);
+  }
+  return {at_, at_};
+}
+
+Value Value::operator[](std::string_view field_name) const {
+  const Field* field = *this ? type_->find(field_name) : nullptr;
+  return field == nullptr ? Value() : pools_->value_of(*field, cursor_at(field_name));
+}
+
+int64_t signed_value(const Type& type, uint64_t bits) {
+  if (type.encoding == Encoding::int8) return static_cast<int8_t>(bits);
+  if (type.encoding == Encoding::int16) return static_cast<int16_t>(bits);
+  return type.encoding == Encoding::int32 ? static_cast<int32_t>(bits) : static_cast<int64_t>(bits);
+}
+
+int64_t Value::number() const {
+  if (!*this || type_->encoding > Encoding::int64) return 0;
+  return signed_value(*type_, type_->varints > 0 ? cursor().varint() : cursor().byte());
+}
+
+std::string_view Value::text(std::string& scratch, int depth) const {
+  constexpr int most_hops = 8;  // Constants can refer to each other in a ring.
+  if (!*this || depth > most_hops) return {};
+  if (type_->encoding == Encoding::string) {
+    Cursor at = cursor();
+    const StringValue string = read_string(at, scratch);
+    return string.pool_key ? pools_->find(*type_, *string.pool_key).text(scratch, depth + 1)
+                           : string.text;
+  }
+  if (type_->fields.size() == 1)
+    return pools_->value_of(type_->fields[0], cursor()).text(scratch, depth + 1);
+  return (*this)[type_->find("javaName") != nullptr ? "javaName" : "name"].text(scratch, depth + 1);
+}
+
+std::string Value::text() const {
+  std::string scratch;
+  return std::string(text(scratch));
+}
+
+}  // namespace profconv::jfr

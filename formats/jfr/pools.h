@@ -1,0 +1,94 @@
+// A chunk's constants: stacks, methods, classes, threads. They are only indexed here, and decoded
+// when an event asks for one.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/jfr/metadata.h"
+#include "libconvert/support/hash_index.h"
+
+namespace profconv::jfr {
+
+class Pool {
+ public:
+  static constexpr uint32_t absent = HashIndex::absent;
+
+  // The first value of a key stays, as in the JDK's reader.
+  void add(uint64_t key, const char* value);
+
+  // The key's position among the entries, or `absent`.
+  [[nodiscard]] uint32_t find(uint64_t key) const {
+    if (key < by_small_key_.size() && by_small_key_[key] != absent) return by_small_key_[key];
+    return index_.find(hash_step(0, key), [&](uint32_t at) { return entries_[at].key == key; });
+  }
+  [[nodiscard]] const char* value_at(uint32_t position) const { return entries_[position].value; }
+  [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(entries_.size()); }
+
+ private:
+  struct Entry {
+    uint64_t key;
+    const char* value;
+  };
+
+  std::vector<Entry> entries_;
+  std::vector<uint32_t> by_small_key_;  // Most writers count their keys up from 0.
+  HashIndex index_;
+};
+
+class Pools;
+
+// A value in a chunk, or none. Whatever is missing reads as none, 0 or empty.
+class Value {
+ public:
+  Value() = default;
+  Value(const Pools& pools, const Type& type, const char* at)
+      : pools_(&pools), type_(&type), at_(at) {}
+
+  explicit operator bool() const { return type_ != nullptr; }
+
+  // A field's value, looked up in its pool if it is there. Not for arrays.
+  Value operator[](std::string_view field_name) const;
+  // Stands at a field as it is stored; nothing is left if there is no such field.
+  [[nodiscard]] Cursor cursor_at(std::string_view field_name) const;
+  [[nodiscard]] Cursor cursor() const;
+
+  [[nodiscard]] int64_t number() const;
+  // A string; or the name of a class, a thread, a symbol or the like. May use `scratch`.
+  std::string_view text(std::string& scratch, int depth = 0) const;
+  [[nodiscard]] std::string text() const;
+
+  [[nodiscard]] const Type& type() const { return *type_; }
+
+ private:
+  const Pools* pools_ = nullptr;
+  const Type* type_ = nullptr;
+  const char* at_ = nullptr;
+};
+
+class Pools {
+ public:
+  // Values lie before `end`.
+  Pools(const Metadata& metadata, const char* end);
+
+  // `record` stands after its size and type. If it throws `Damage`, what came before stays.
+  void add_checkpoint(Cursor record);
+
+  [[nodiscard]] const Pool& of(const Type& type) const { return pools_[type.index]; }
+  [[nodiscard]] Value find(const Type& type, uint64_t key) const;
+  [[nodiscard]] bool has_text(const Type& type, std::string_view text) const;
+  // The value of a field at which `cursor` stands.
+  [[nodiscard]] Value value_of(const Field& field, Cursor cursor) const;
+  [[nodiscard]] const char* end() const { return end_; }
+
+ private:
+  const Metadata& metadata_;
+  const char* end_;
+  std::vector<Pool> pools_;
+};
+
+// An integer of that type, with its sign.
+int64_t signed_value(const Type& type, uint64_t bits);
+
+}  // namespace profconv::jfr

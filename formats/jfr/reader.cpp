@@ -1,0 +1,182 @@
+#include "formats/jfr/reader.h"
+
+#include <fmt/core.h>
+
+#include <deque>
+
+#include "formats/jfr/event_decoder.h"
+#include "formats/jfr/event_metrics.h"
+#include "formats/jfr/own_types.h"
+#include "formats/jfr/scanner.h"
+#include "libconvert/support/ordered_work.h"
+
+namespace profconv::jfr {
+namespace {
+
+constexpr int64_t second_ns = 1'000'000'000;
+constexpr uint64_t least_part_bytes = uint64_t{2} << 20U;
+
+// JFR is younger than this, so an earlier start comes from a profile that had no date.
+Clock clock_of(const Header& header) {
+  constexpr int64_t year_2000_ns = 946'684'800 * second_ns;
+  return header.start_ns < year_2000_ns ? Clock::relative : Clock::unix_epoch;
+}
+
+Extent extent_of(const Header& header) { return {clock_of(header), header.range(), true}; }
+
+// One chunk, which the first of its tasks to run opens for all.
+class SharedChunk {
+ public:
+  explicit SharedChunk(RawChunk raw) : raw_(std::move(raw)) {}
+
+  void decode(const Scanner& scanner, const Lookahead& lookahead, size_t part, size_t parts,
+              Batch& batch) {
+    std::call_once(opening_, [&] { open(scanner, batch.needs()); });
+    batch.extent = extent_of(raw_.header);
+    if (part == 0) batch.diagnostics.merge(damage_);
+    if (!chunk_) return;
+    batch.writer = writer_;
+    if (lookahead.spans.saw_any() || chunk_->events_of(chunk_->metadata().find(span_event)) > 0) {
+      batch.label_key(span_label);
+    }
+    // In our own files an event depends on those before it.
+    if (chunk_->metadata().find(context_event) == nullptr) {
+      decode_events({*chunk_, settings_, part, parts}, lookahead, batch);
+    } else if (part == 0) {
+      decode_events({*chunk_, settings_}, lookahead, batch);
+    }
+  }
+
+ private:
+  void open(const Scanner& scanner, const Needs& needs) {
+    try {
+      chunk_ = scanner.open(raw_);
+      if (!chunk_->has_pools()) throw Damage("its stacks and names are missing");
+      damage_.merge(chunk_->record_damage());
+      if (raw_.header.range().within(needs.window).is_known()) {
+        static_cast<void>(chunk_->pools());
+        damage_.merge(chunk_->pool_damage());
+      }
+      settings_ = read_settings(*chunk_).value_or(raw_.inherited);
+      writer_ = describe_writer(*chunk_, settings_);
+    } catch (const Damage& damage) {
+      chunk_.reset();
+      damage_.warn("lost-chunk",
+                   fmt::format("byte {}: the chunk that starts here is left out, as {}",
+                               raw_.offset, damage.what()));
+    }
+  }
+
+  const RawChunk raw_;
+  std::once_flag opening_;
+  std::unique_ptr<Chunk> chunk_;
+  Settings settings_;
+  std::string writer_;
+  Diagnostics damage_;
+};
+
+class JfrReader : public Reader {
+ public:
+  JfrReader(Input& input, const Needs& needs) : input_(input), needs_(needs) {}
+
+  std::optional<Extent> survey() override {
+    look_ahead();
+    return extent_;
+  }
+
+  Task next_task() override {
+    if (!scanner_) start();
+    while (tasks_.empty()) {
+      std::optional<RawChunk> raw = scanner_->next();
+      if (!raw) return nullptr;
+      if (may_reach_window(*raw)) add_tasks(std::move(*raw));
+    }
+    Task task = std::move(tasks_.front());
+    tasks_.pop_front();
+    return task;
+  }
+
+  [[nodiscard]] bool metrics_are_events() const override { return true; }
+
+ private:
+  [[nodiscard]] bool wants_spans() const { return needs_.wants_label(span_label); }
+  [[nodiscard]] bool wants_leaks() const {
+    return needs_.metric == "leak" || (needs_.metric.empty() && needs_.detail.all_metrics);
+  }
+
+  // A first pass: over the headers alone, unless spans or leaks are wanted.
+  void look_ahead() {
+    input_.allow_rewind();
+    Diagnostics told_in_second_pass;
+    Scanner scanner(input_, buffers_, told_in_second_pass);
+    extent_ = Extent{.clock = Clock::unix_epoch, .timed = true};
+    run_in_order(wants_spans() || wants_leaks() ? needs_.jobs : 1, [&]() -> Work {
+      std::optional<RawChunk> raw = scanner.next();
+      if (!raw) return nullptr;
+      extent_->clock = clock_of(raw->header);
+      extent_->range.extend(raw->header.range());
+      return [&, chunk = std::move(*raw)] { return look_into(scanner, chunk); };
+    });
+    lookahead_.spans.finish();
+    input_.rewind();
+  }
+
+  Finish look_into(const Scanner& scanner, const RawChunk& raw) {
+    if (!wants_spans() && !wants_leaks()) return nullptr;
+    auto found = std::make_shared<Lookahead>();
+    try {
+      const std::unique_ptr<Chunk> chunk = scanner.open(raw);
+      if (wants_spans()) found->spans.add_chunk(*chunk, needs_.spans);
+      if (wants_leaks()) found->leaks.add_chunk(*chunk);
+    } catch (const Damage&) {
+      return nullptr;
+    }
+    return [this, found] {
+      lookahead_.spans.merge(found->spans);
+      lookahead_.leaks.merge(found->leaks);
+    };
+  }
+
+  void start() {
+    if (!extent_ && (wants_spans() || wants_leaks())) look_ahead();
+    lookahead_.leaks.finish(needs_.window, needs_.leak_tail);
+    scanner_.emplace(input_, buffers_, diagnostics);
+  }
+
+  // No event starts after it is stored, but some are stored long after they start.
+  [[nodiscard]] bool may_reach_window(const RawChunk& raw) const {
+    const TimeRange range = raw.header.range();
+    if (range.end_ns + second_ns <= needs_.window.start_ns) return false;
+    const std::optional<int64_t> delay_ns = most_delay_ns(needs_.metric, raw.inherited);
+    return !delay_ns || range.start_ns - *delay_ns < needs_.window.end_ns;
+  }
+
+  // Parts repeat some work, so only a chunk is split after which other threads would be idle.
+  void add_tasks(RawChunk raw) {
+    const bool is_last = raw.is_last || raw.header.range().contains(needs_.window.end_ns);
+    const size_t parts =
+        is_last ? std::clamp<uint64_t>(raw.size_bytes / least_part_bytes, 1, needs_.jobs) : 1;
+    const auto chunk = std::make_shared<SharedChunk>(std::move(raw));
+    for (size_t part = 0; part < parts; ++part) {
+      tasks_.emplace_back([this, chunk, part, parts](Batch& batch) {
+        chunk->decode(*scanner_, lookahead_, part, parts, batch);
+      });
+    }
+  }
+
+  Input& input_;
+  const Needs& needs_;
+  Recycler<Buffer> buffers_;
+  std::optional<Extent> extent_;
+  Lookahead lookahead_;
+  std::optional<Scanner> scanner_;
+  std::deque<Task> tasks_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> open(Input& input, const Needs& needs) {
+  return std::make_unique<JfrReader>(input, needs);
+}
+
+}  // namespace profconv::jfr

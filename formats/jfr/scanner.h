@@ -1,0 +1,49 @@
+// Cuts an input into chunks, and finds its way on past any that is cut short or damaged.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "formats/jfr/chunk.h"
+#include "formats/jfr/settings.h"
+#include "libconvert/support/recycler.h"
+
+namespace profconv::jfr {
+
+// A chunk that has been found, and not yet looked into.
+struct RawChunk {
+  Header header;
+  uint64_t offset = 0;
+  uint64_t size_bytes = 0;        // Less than the header's if it is cut.
+  std::shared_ptr<Buffer> bytes;  // Empty if they can be read from the file later.
+  Settings inherited;             // Those of its recording's first chunk.
+  bool is_last = false;
+};
+
+class Scanner {
+ public:
+  // The input stands at its start.
+  Scanner(Input& input, Recycler<Buffer>& buffers, Diagnostics& diagnostics);
+
+  std::optional<RawChunk> next();
+
+  // May run on any thread. Throws `Damage`.
+  [[nodiscard]] std::unique_ptr<Chunk> open(const RawChunk& raw) const;
+
+ private:
+  uint64_t skip_to_header();
+  void skip_junk();
+  void skip_unwritten(const Header& header);
+  void learn_settings(const Header& header);
+  [[nodiscard]] bool ends_soundly(const RawChunk& raw);
+  void take_bytes(RawChunk& raw);
+
+  Input& input_;
+  Recycler<Buffer>& buffers_;
+  Diagnostics& diagnostics_;
+  Settings settings_;
+  std::optional<int64_t> last_start_ns_;
+  bool last_was_open_ = false;
+};
+
+}  // namespace profconv::jfr

@@ -1,0 +1,28 @@
+// How a recording was set up, as far as that changes what its samples mean.
+#pragma once
+
+#include <string>
+
+#include "formats/jfr/chunk.h"
+
+namespace profconv::jfr {
+
+struct Settings {
+  std::string profiler_version{};  // async-profiler's, or that of a fork.
+  bool samples_are_wall = false;   // Old versions say only here that they sampled the wall clock.
+  int64_t cpu_period_ns = 0;       // 0 if unknown.
+  int64_t wall_period_ns = 0;
+};
+
+// Nothing if the chunk has none; async-profiler writes them only in a recording's first.
+std::optional<Settings> read_settings(const Chunk& chunk);
+
+// Whether async-profiler, a fork of it, or profconv wrote the chunk: the JVM puts constants first.
+inline bool is_from_profiler(const Header& header) {
+  return header.metadata_offset == header_bytes;
+}
+
+// "async-profiler 4.5", "OpenJDK 64-Bit Server VM (17.0.2+8)", or the little that is known.
+std::string describe_writer(const Chunk& chunk, const Settings& settings);
+
+}  // namespace profconv::jfr
