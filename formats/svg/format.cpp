@@ -111,7 +111,7 @@ class Picture {
     }
     if (metric_.estimated_stacks) text += ", in estimated stacks";
     for (const auto& [name, value] : stated_options(options_)) {
-      text += " · " + name + (value.empty() ? "" : " ") + value;
+      text += fmt::format(" · {}{}{}", name, value.empty() ? "" : " ", value);
     }
     return text;
   }

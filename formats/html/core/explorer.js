@@ -1,40 +1,18 @@
 // Answers a view's questions about a profile. Each answer is kept until something that it depends
 // on changes, so callers can ask freely, and can tell by identity whether to redraw.
+import { calleeGraph } from './callee_graph.js';
+import { callerGraph } from './caller_graph.js';
 import { labelFacets, threadFacet, weighThreadsAndSets } from './facets.js';
 import { failedKeys, sumsWhere, unfilteredTotal, weigh } from './filter.js';
 import { weighFunctions } from './functions.js';
-import { calleeGraph, callerGraph, followPath } from './graph.js';
+import { followPath } from './graph.js';
+import { Memo } from './memo.js';
 import { findMatches, matchNames } from './search.js';
 import { defaultView, parseDropEntry, parseLabelEntry } from './view.js';
 
 /** @import { Profile, Steps } from './decode.js' */
 /** @import { Filter } from './filter.js' */
 /** @import { Box, GraphSource } from './graph.js' */
-
-/** Remembers the latest result under each name. */
-export class Memo {
-  /** @type {Map<string, {inputs: unknown[], result: unknown}>} */
-  #entries = new Map();
-
-  /**
-   * @template T
-   * @param {string} name
-   * @param {unknown[]} inputs Compared by identity.
-   * @param {() => T} compute
-   * @returns {T}
-   */
-  get(name, inputs, compute) {
-    let entry = this.#entries.get(name);
-    if (
-      entry?.inputs.length !== inputs.length ||
-      entry.inputs.some((input, at) => input !== inputs[at])
-    ) {
-      entry = { inputs, result: compute() };
-      this.#entries.set(name, entry);
-    }
-    return /** @type {T} */ (entry.result);
-  }
-}
 
 export class Explorer {
   #memo = new Memo();
@@ -193,20 +171,18 @@ export class Explorer {
     }));
   }
 
-  get weights() {
-    const {
-      filter,
-      comparison,
-      baseSteps,
-      view: { compare },
-    } = this;
-    return this.#memo.get('weights', [filter, compare, baseSteps.first, baseSteps.end], () => {
-      const base =
-        comparison === 'metrics'
-          ? { ...filter, cells: this.profile.cells[this.#metricIndex('before')] }
-          : { ...filter, steps: baseSteps };
-      return weigh(filter, comparison && base, compare === 'share');
+  /** @returns {Filter | null} What `filter` is compared with. */
+  get #baseFilter() {
+    const { filter, comparison, baseSteps: steps } = this;
+    return this.#memo.get('baseFilter', [filter, comparison, steps.first, steps.end], () => {
+      if (comparison === 'ranges') return { ...filter, steps };
+      return comparison && { ...filter, cells: this.profile.cells[this.#metricIndex('before')] };
     });
+  }
+
+  get weights() {
+    const [filter, base, byShare] = [this.filter, this.#baseFilter, this.view.compare === 'share'];
+    return this.#memo.get('weights', [filter, base, byShare], () => weigh(filter, base, byShare));
   }
 
   /** What `weights.total` would be without any filter. */
@@ -292,10 +268,12 @@ export class Explorer {
     });
   }
 
+  /** When comparing, of both sides together. */
   get facets() {
     const { profile, filter } = this;
-    return this.#memo.get('facets', [filter], () => {
-      const { byThread, bySet } = weighThreadsAndSets(filter);
+    const base = this.#baseFilter;
+    return this.#memo.get('facets', [filter, base], () => {
+      const { byThread, bySet } = weighThreadsAndSets(base ? [filter, base] : [filter]);
       return {
         threads: threadFacet(profile, byThread),
         labels: labelFacets(profile, bySet, this.#failedKeys),
@@ -307,7 +285,7 @@ export class Explorer {
   get activeThreads() {
     const { wholeFilter } = this;
     return this.#memo.get('activeThreads', [wholeFilter], () => {
-      const { byThread } = weighThreadsAndSets(wholeFilter);
+      const { byThread } = weighThreadsAndSets([wholeFilter]);
       return [...byThread.keys()]
         .filter((at) => byThread[at] > 0)
         .sort((a, b) => byThread[b] - byThread[a]);

@@ -7,10 +7,11 @@
 /** @typedef {{choices: Choice[], total: number}} Facet Its choices are heaviest first. */
 
 /**
- * Absolute weights.
  * @param {Filter} filter
+ * @param {Float64Array} byThread
+ * @param {Float64Array} bySet
  */
-export function weighThreadsAndSets(filter) {
+function addThreadsAndSets(filter, byThread, bySet) {
   const {
     cells,
     steps: { first, end },
@@ -19,13 +20,21 @@ export function weighThreadsAndSets(filter) {
     stacksOut,
   } = filter;
   const { step, thread, set, stack, [filter.weight]: weights } = cells;
-  const byThread = new Float64Array(threadsOut.length);
-  const bySet = new Float64Array(setsOut.length);
   for (let at = 0; at < step.length; at++) {
     if (step[at] < first || step[at] >= end || stacksOut[stack[at]]) continue;
     if (!setsOut[set[at]]) byThread[thread[at]] += Math.abs(weights[at]);
     if (!threadsOut[thread[at]]) bySet[set[at]] += Math.abs(weights[at]);
   }
+}
+
+/**
+ * Absolute weights.
+ * @param {Filter[]} filters
+ */
+export function weighThreadsAndSets(filters) {
+  const byThread = new Float64Array(filters[0].threadsOut.length);
+  const bySet = new Float64Array(filters[0].setsOut.length);
+  for (const filter of filters) addThreadsAndSets(filter, byThread, bySet);
   return { byThread, bySet };
 }
 

@@ -1,5 +1,5 @@
 // Self and total weight by function.
-import { calleeGraph } from './graph.js';
+import { calleeGraph } from './callee_graph.js';
 
 /** @import { GraphSource, Sums } from './graph.js' */
 /** @typedef {{self: Float64Array, total: Float64Array}} ByFunction Indexed by name. */

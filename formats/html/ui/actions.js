@@ -1,5 +1,6 @@
 // What can be done to a frame, from its menu or by key.
-import { CallerBox, pathOf } from '../core/graph.js';
+import { CallerBox } from '../core/caller_graph.js';
+import { pathOf } from '../core/graph.js';
 import { quoteRegex } from '../core/search.js';
 import { dropEntry } from '../core/view.js';
 import { copyText } from './popups.js';

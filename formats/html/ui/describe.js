@@ -1,5 +1,6 @@
 // What the page says about a frame, in tooltips, tables and the status line.
-import { CalleeBox, selfWeight } from '../core/graph.js';
+import { CalleeBox } from '../core/callee_graph.js';
+import { selfWeight } from '../core/graph.js';
 import { formatQuantity, formatShare, formatWeight, printable } from '../core/units.js';
 import { make, swatch } from './dom.js';
 import { colorsByPackage } from './theme.js';

@@ -1,5 +1,5 @@
 // The table of functions, beside the callers and callees of the chosen one.
-import { Memo } from '../core/explorer.js';
+import { Memo } from '../core/memo.js';
 import { functionActions } from './actions.js';
 import { changeOf } from './describe.js';
 import { byId, make } from './dom.js';
@@ -116,11 +116,8 @@ export class FunctionView {
         nameCell(explorer, name, palette.ofName(name), total),
       );
     };
-    this.#memo.get('sorted', [app.view.sort], () => this.table.element.scrollTo(0, 0));
-    let reveal = false;
-    this.#memo.get('revealed', [focused], () => {
-      reveal = true;
-    });
+    if (this.#memo.changed('sort', [app.view.sort])) this.table.element.scrollTo(0, 0);
+    const reveal = this.#memo.changed('focus', [focused]);
     this.table.show(
       this.#headings(),
       {

@@ -168,6 +168,6 @@ export class GraphPainter {
     const selfChange = self ? changeOf(explorer, self) / box.size : 0;
     context.fillStyle = this.selfColors[Number(selfChange > 0)];
     context.fillRect(x, y + BOX_HEIGHT - 3, Math.min(1, Math.abs(selfChange)) * width, 2);
-    return fate && `${fate}: `;
+    return fate && width > 3 * MIN_LABEL_WIDTH ? `${fate}: ` : '';
   }
 }

@@ -1,5 +1,5 @@
 // A flame graph that scrolls, zooms, and answers to the pointer and the keyboard.
-import { Memo } from '../core/explorer.js';
+import { Memo } from '../core/memo.js';
 import { followPath, pathOf } from '../core/graph.js';
 import { layOut } from '../core/layout.js';
 import { formatNumber, formatShare } from '../core/units.js';
@@ -65,12 +65,12 @@ export class GraphView {
     const cursorPath =
       this.#cursor && this.surface.element.matches(':focus-visible') && pathOf(this.#cursor);
     this.#shown = root && { root, zoomed: followPath(root, parsePath(zoom)), rising };
-    this.#memo.get('scroll', [zoom, root?.name, root?.constructor], () => {
+    if (this.#memo.changed('zoom', [zoom, root?.name, root?.constructor])) {
       // A few callers stay in sight, and most of the room goes to what was zoomed into.
       const depthPixels = (this.#shown?.zoomed.depth ?? 0) * BOX_HEIGHT;
       const latest = depthPixels - Math.floor(this.surface.height / 4 / BOX_HEIGHT) * BOX_HEIGHT;
       this.#offset = Math.max(0, latest);
-    });
+    }
     this.#paint();
     this.#setCursor(root && cursorPath ? followPath(root, cursorPath) : null);
   }

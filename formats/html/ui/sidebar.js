@@ -1,5 +1,5 @@
 // The lists of threads and label values, each with its share.
-import { Memo } from '../core/explorer.js';
+import { Memo } from '../core/memo.js';
 import { matchNames } from '../core/search.js';
 import { formatNumber, formatShare, printable } from '../core/units.js';
 import { labelEntry, parseLabelEntry } from '../core/view.js';
@@ -119,8 +119,13 @@ class FacetList {
     const { total } = this.#facet;
     const selected = new Set(this.#selected);
     const found = this.#found;
+    // A button for two more would save no room.
+    const limit = found.length <= this.#limit + 2 ? found.length : this.#limit;
+    /** @param {string} value */
+    const parts = (value) =>
+      this.key === null ? splitTail(shownValue(value)) : [shownValue(value)];
     const shown = found
-      .filter(({ value }, at) => at < this.#limit || selected.has(value))
+      .filter(({ value }, at) => at < limit || selected.has(value))
       .slice(0, this.#limit + MORE_CHOICES);
     const showMore = () => {
       this.#limit += MORE_CHOICES;
@@ -140,7 +145,7 @@ class FacetList {
           make(
             value ? 'span.split' : 'span.split.muted',
             {},
-            ...splitTail(shownValue(value)).map((part) => make('span.clip', {}, part)),
+            ...parts(value).map((part) => make('span.clip', {}, part)),
           ),
           make('span.muted', {}, formatShare(weight, total)),
         ),
@@ -183,7 +188,7 @@ export class Sidebar {
     const facetOf = ({ key }) =>
       key === null ? facets.threads : /** @type {Facet} */ (facets.labels.get(key));
     // Only a new metric changes the order, so that nothing moves under the pointer.
-    this.#memo.get('order', [metric], () => {
+    if (this.#memo.changed('metric', [metric])) {
       const ranked = this.lists
         .map((list) => ({ list, interest: list.key === null ? 2 : interestOf(facetOf(list)) }))
         .sort((a, b) => b.interest - a.interest);
@@ -194,7 +199,8 @@ export class Sidebar {
         byId('facets'),
         ranked.map(({ list }) => list.element),
       );
-    });
-    this.#memo.get('lists', [facets], () => this.lists.forEach((list) => list.show(facetOf(list))));
+    }
+    if (!this.#memo.changed('facets', [facets])) return;
+    for (const list of this.lists) list.show(facetOf(list));
   }
 }

@@ -1,5 +1,5 @@
 // Activity over time, in all and by thread.
-import { Memo } from '../core/explorer.js';
+import { Memo } from '../core/memo.js';
 import { activity } from '../core/filter.js';
 import { formatDuration, printable } from '../core/units.js';
 import { onPlainKey } from './actions.js';
