@@ -1,5 +1,6 @@
 #include "formats/convert.h"
 
+#include "cli/batch/batch.h"
 #include "cli/command.h"
 #include "cli/console.h"
 
@@ -43,6 +44,7 @@ int run(const std::vector<std::string>& arguments) {
   conversion.inputs.format = options.input_format;
   conversion.query.jobs = options.jobs;
   conversion.strict = options.strict;
+  if (!out_dir.empty()) return convert_each(conversion, out_dir, options);
 
   const bool is_named = !conversion.output_path.empty();
   if (!is_named) {

@@ -114,6 +114,13 @@ void append_frames(std::string& out, const Line& line, const StackTable& stacks,
   out.pop_back();
 }
 
+// Readers take such a line for a comment or a heading, unless an empty frame leads it.
+bool reads_as_junk(std::string_view frames) {
+  return frames.starts_with('#') || frames.starts_with("//") || frames.starts_with(' ') ||
+         frames.starts_with('\t') ||
+         (frames.ends_with(':') && frames.find(';') == std::string_view::npos);
+}
+
 }  // namespace
 
 std::string_view suffix_of(FrameKind kind) {
@@ -158,7 +165,9 @@ void write(const Profile& profile, const WriteOptions& options, Output& output,
 
   output.write_blocks(options.jobs, blocks.size(), [&](size_t block, std::string& text) {
     for (const Line& line : blocks[block]) {
+      const size_t start = text.size();
       append_frames(text, line, stacks, texts);
+      if (reads_as_junk(std::string_view(text).substr(start))) text.insert(start, ";");
       for (const Column& column : columns) {
         text += ' ';
         text += format_decimal(column.weights[index_of(line.stack)], column.decimals);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "formats/jfr/own_types.h"
 #include "libconvert/support/units.h"
 
 namespace profconv::jfr {
@@ -144,7 +145,8 @@ void Chunk::recover_checkpoints() {
 
 // Some JVMs state their processor's nominal frequency, though its counter runs at another.
 void Chunk::correct_clock(const LateEvents& late, uint64_t events) {
-  if (late.count < std::max<uint64_t>(3, events / 1000)) return;
+  const bool is_ours = metadata_->find(context_event) != nullptr;
+  if (is_ours || late.count < std::max<uint64_t>(3, events / 1000)) return;
   const std::string seeming = format_duration(clock_.duration_ns(late.latest_ticks));
   const double stated_ghz = clock_.ticks_per_ns();
   clock_.set_rate(late.latest_ticks + 1, header_.duration_ns);

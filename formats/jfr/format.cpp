@@ -2,6 +2,7 @@
 
 #include "formats/jfr/header.h"
 #include "formats/jfr/reader.h"
+#include "formats/jfr/writer.h"
 
 namespace profconv::jfr {
 
@@ -12,7 +13,17 @@ Format format() {
               [](std::string_view head) {
                 return head.starts_with(magic) ? Match::certain : Match::no;
               },
-          .open = open};
+          .open = open,
+          .detail = {.all_metrics = true,
+                     .time = TimeDetail::exact,
+                     .order = SampleOrder::by_time,
+                     .threads = true,
+                     .all_labels = true,
+                     .names = NameDetail::raw,
+                     .lines = true,
+                     .tiers = true,
+                     .jvm_details = true},
+          .write = write};
 }
 
 }  // namespace profconv::jfr

@@ -32,9 +32,8 @@ void reconcile(Metric& known, const Metric& other) {
 
 Collector::Collector(const Needs& needs, const ThreadFilter& threads,
                      const std::vector<LabelTest>& labels)
-    : needs_(needs), threads_(threads), labels_(labels) {
+    : needs_(needs), threads_(threads), labels_(labels), step_ns_(needs.step_ns) {
   profile_.samples = SampleStore(needs.detail.order);
-  profile_.step_ns = needs.step_ns;
 }
 
 void Collector::add(Batch& batch, Source& source) {
@@ -62,6 +61,7 @@ void Collector::add(Batch& batch, Source& source) {
 
 Profile Collector::take_profile() {
   if (needs_.detail.time != TimeDetail::exact) profile_.samples = SampleStore(sums_.take());
+  profile_.step_ns = step_ns_;
   return std::move(profile_);
 }
 
@@ -122,8 +122,8 @@ void Collector::keep(Sample sample) {
     profile_.samples.add(sample);
     return;
   }
-  if (profile_.step_ns > needs_.step_ns) {
-    sample.time_ns = step_start(sample.time_ns, needs_.origin_ns, profile_.step_ns);
+  if (step_ns_ > needs_.step_ns) {
+    sample.time_ns = step_start(sample.time_ns, needs_.origin_ns, step_ns_);
   }
   sums_.add(sample);
 }
@@ -145,9 +145,8 @@ void Collector::add_call_graph(const CallGraph& graph, const std::vector<MetricL
 }
 
 void Collector::coarsen_steps() {
-  while (sums_.rows().size() > step_row_budget &&
-         profile_.step_ns < needs_.step_ns * most_step_growth) {
-    profile_.step_ns *= 2;
+  while (sums_.rows().size() > step_row_budget && step_ns_ < needs_.step_ns * most_step_growth) {
+    step_ns_ = step_ns_ * 2;
     for (const Sample& sample : sums_.take()) keep(sample);
   }
 }

@@ -2,6 +2,7 @@
 // part of reading, so it only sees rows that the tasks have summed already.
 #pragma once
 
+#include <atomic>
 #include <set>
 #include <string>
 #include <vector>
@@ -31,6 +32,8 @@ class Collector {
   // The tables, samples, call graph and step. Ends the collecting.
   Profile take_profile();
 
+  // The time step by now. It only grows, and any thread may ask.
+  [[nodiscard]] int64_t step_ns() const { return step_ns_; }
   [[nodiscard]] const std::vector<MetricTally>& tallies() const { return tallies_; }
   [[nodiscard]] const std::set<std::string>& label_keys() const { return label_keys_; }
 
@@ -54,6 +57,7 @@ class Collector {
   IdCache<ThreadId, bool> thread_passes_;
   IdCache<LabelSetId, bool> labels_pass_;
 
+  std::atomic<int64_t> step_ns_;
   Profile profile_;
   Fold sums_;  // Used instead of the profile's samples, unless every sample is kept.
   std::vector<MetricTally> tallies_;

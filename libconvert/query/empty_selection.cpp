@@ -28,6 +28,13 @@ std::string label_values(const Tables& tables, const std::string& key) {
   return values.empty() ? "none has " + key : fmt::format("{} is {}", key, list_of(values));
 }
 
+std::string other_metrics(const Profile& profile) {
+  std::set<std::string> names;
+  for (const Metric& metric : profile.tables.metrics) names.insert(metric.name);
+  names.erase(profile.tables.metric(profile.chosen_metric()).name);
+  return names.empty() ? "" : "; --metric gives " + list_of(names);
+}
+
 }  // namespace
 
 std::string explain_missing_label(const std::string& key, const std::set<std::string>& label_keys) {
@@ -46,7 +53,7 @@ std::string explain_empty(const Profile& profile, const MetricTally& tally,
   if (tally.in_window == 0 && profile.window != TimeRange::all()) {
     return none + " in that window; the recording lasts " + describe_range(profile.extent);
   }
-  if (tally.in_window == 0) return none;
+  if (tally.in_window == 0) return none + other_metrics(profile);
   if (tally.on_threads == 0) return none + " on the selected threads; " + thread_names(tables);
   if (tally.with_labels > 0) {
     return none + " that pass --include, --exclude and --root; `profconv top` lists its functions";

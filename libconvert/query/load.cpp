@@ -105,8 +105,7 @@ Profile load_from(Sources& sources, Needs& needs, const Plan& plan, const Query&
                   Diagnostics& diagnostics) {
   settle_times(needs, sources, plan.window);
   Collector collector(needs, plan.threads, plan.labels);
-  sources.decode([&](Batch& batch, Source& source) { collector.add(batch, source); },
-                 query.progress, diagnostics);
+  sources.decode(collector, query.progress, diagnostics);
   Profile profile = collector.take_profile();
   profile.extent = sources.extent();
   profile.window = needs.window;

@@ -9,15 +9,20 @@
 namespace profconv {
 namespace {
 
+using TakeBatch = std::function<void(Batch&, Source&)>;
+
 // Empty at the end of the source.
-Work next_work(Source& source, const Needs& needs, const Sources::TakeBatch& take) {
+Work next_work(Source& source, const Needs& needs, const TakeBatch& take) {
   Task task;
   blame(source.origin.name, [&] { task = source.reader->next_task(); });
   if (!task) return nullptr;
-  return [&source, &needs, &take, task = std::move(task)]() -> Finish {
-    auto batch = std::make_shared<Batch>(needs);
+  return [&source, &take, own_needs = std::make_shared<Needs>(needs),
+          task = std::move(task)]() -> Finish {
+    auto batch = std::make_shared<Batch>(*own_needs);
     blame(source.origin.name, [&] { task(*batch); });
-    return [&source, &take, batch] { blame(source.origin.name, [&] { take(*batch, source); }); };
+    return [&source, &take, own_needs, batch] {
+      blame(source.origin.name, [&] { take(*batch, source); });
+    };
   };
 }
 
@@ -82,7 +87,7 @@ void Sources::survey(Source& source) {
   source.input.rewind();
 }
 
-void Sources::decode(const TakeBatch& take, const std::function<void(double)>& progress,
+void Sources::decode(Collector& collector, const std::function<void(double)>& progress,
                      Diagnostics& diagnostics) {
   const TakeBatch learn_and_take = [&](Batch& batch, Source& source) {
     if (!surveyed_) source.learn_extent(batch);
@@ -91,9 +96,10 @@ void Sources::decode(const TakeBatch& take, const std::function<void(double)>& p
       writers.push_back(batch.writer);
     }
     diagnostics.merge(batch.diagnostics, source.origin.name);
-    take(batch, source);
+    collector.add(batch, source);
   };
   size_t current = 0;
+  Needs batch_needs = needs_;
   run_in_order(needs_.jobs, [&]() -> Work {
     if (current == sources_.size()) return nullptr;
     Source& source = sources_[current];
@@ -102,7 +108,8 @@ void Sources::decode(const TakeBatch& take, const std::function<void(double)>& p
       const double done = static_cast<double>(current) + source.input.fraction_read().value_or(-1);
       progress(done / static_cast<double>(sources_.size()));
     }
-    if (Work work = next_work(source, needs_, learn_and_take)) return work;
+    batch_needs.step_ns = collector.step_ns();  // Finer sums would only be summed again.
+    if (Work work = next_work(source, batch_needs, learn_and_take)) return work;
     ++current;
     // Its tasks may still be running, so closing waits for its turn.
     return [&]() -> Finish { return [&] { close(source, diagnostics); }; };

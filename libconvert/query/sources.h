@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "libconvert/query/collector.h"
 #include "libconvert/query/load.h"
 #include "libconvert/query/source.h"
 
@@ -13,14 +14,12 @@ namespace profconv {
 
 class Sources {
  public:
-  using TakeBatch = std::function<void(Batch&, Source&)>;
-
   // `needs` and `detect` must outlive this.
   Sources(std::vector<Input> inputs, const DetectFormat& detect, const Needs& needs);
 
   // Finds every input's extent before decoding.
   void survey();
-  void decode(const TakeBatch& take, const std::function<void(double)>& progress,
+  void decode(Collector& collector, const std::function<void(double)>& progress,
               Diagnostics& diagnostics);
 
   // Of all inputs together. Untimed if any is, or if their clocks differ.

@@ -1,0 +1,53 @@
+"""Times whole processes, and prints tables of the results."""
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Sequence
+
+ROOT = Path(__file__).resolve().parent.parent
+PROFCONV = os.environ.get("PROFCONV", str(ROOT / "build/profconv"))
+
+Command = Sequence[str | Path]
+
+
+@dataclass
+class Cost:
+    seconds: float
+    cpu_seconds: float
+    peak_mb: float
+
+
+def run_once(command: Command) -> Cost:
+    """GNU time starts the command, since a child of Python is born with Python's peak memory."""
+    with tempfile.NamedTemporaryFile("r") as report:
+        start = time.perf_counter()
+        run = subprocess.run(["/usr/bin/time", "-f", "%U %S %M", "-o", report.name, *command],
+                             stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+        seconds = time.perf_counter() - start
+        if run.returncode != 0:
+            sys.exit(f"{' '.join(map(str, command))} failed: {run.stderr}")
+        user, system, peak_kib = map(float, report.read().split())
+    return Cost(seconds, user + system, peak_kib * 1024 / 1e6)
+
+
+def measure(*commands: Command, runs: int = 3) -> list[Cost]:
+    """The median cost of each command. They take turns, so that all meet the same conditions."""
+    rounds = [[run_once(command) for command in commands] for _ in range(runs)]
+    return [Cost(statistics.median(cost.seconds for cost in costs),
+                 statistics.median(cost.cpu_seconds for cost in costs),
+                 statistics.median(cost.peak_mb for cost in costs)) for costs in zip(*rounds)]
+
+
+def print_row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def print_header(*titles: str) -> None:
+    print()
+    print_row(*titles)
+    print("|" + "---|" * len(titles))

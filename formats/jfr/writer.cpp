@@ -1,0 +1,47 @@
+#include "formats/jfr/writer.h"
+
+#include "formats/jfr/chunk_writer.h"
+#include "formats/jfr/event_choice.h"
+
+namespace profconv::jfr {
+namespace {
+
+constexpr int64_t events_per_chunk = 100'000;
+
+struct PendingChunk {
+  TimeRange range;
+  std::vector<Sample> samples{};
+  int64_t events = 0;
+};
+
+}  // namespace
+
+void write(const Profile& profile, const WriteOptions& options, Output& output,
+           Diagnostics& /*diagnostics*/) {
+  const TimeRange selected = profile.selected_range();
+  const TimeRange whole = selected.is_known() ? selected : TimeRange{0, 0};
+  const EventChoice choice(profile.tables);
+
+  // As many chunks wait as can be encoded side by side. Their ranges join up to the whole.
+  std::vector<PendingChunk> pending{{whole}};
+  const auto flush = [&] {
+    output.write_blocks(options.jobs, pending.size(), [&](size_t index, std::string& bytes) {
+      bytes = encode_chunk(profile.tables, pending[index].samples, pending[index].range);
+    });
+    pending.clear();
+  };
+  profile.samples.for_each([&](Sample sample) {
+    if (!profile.extent.timed) sample.time_ns = whole.start_ns;
+    if (pending.back().events >= events_per_chunk) {
+      const int64_t cut_ns = std::clamp(sample.time_ns, whole.start_ns, whole.end_ns);
+      pending.back().range.end_ns = cut_ns;
+      if (pending.size() >= options.jobs) flush();
+      pending.push_back({{cut_ns, whole.end_ns}});
+    }
+    pending.back().samples.push_back(sample);
+    pending.back().events += choice.repeats_of(sample);
+  });
+  flush();
+}
+
+}  // namespace profconv::jfr
