@@ -14,7 +14,7 @@ namespace {
 // The options, parsed.
 struct Plan {
   Plan(const Selection& selection, const Shape& shape)
-      : window(selection.from, selection.to),
+      : window(selection.from, selection.to, selection.allow_empty),
         threads(selection),
         labels(selection.labels.begin(), selection.labels.end()),
         reshaping(selection, shape) {

@@ -104,11 +104,12 @@ bool TimeBound::never_before(const TimeBound& other) const {
   return base_ == other.base_ && base_ != Base::time_of_day && amount_ >= other.amount_;
 }
 
-Window::Window(const std::string& from, const std::string& to)
-    : text_(fmt::format("the window is empty, as --from {} is not before --to {}", from, to)) {
+Window::Window(const std::string& from, const std::string& to, bool allow_empty) {
   if (!from.empty()) from_.emplace("--from", from);
   if (!to.empty()) to_.emplace("--to", to);
-  if (from_ && to_ && from_->never_before(*to_)) throw Error(ErrorKind::bad_option, "", text_);
+  if (!from_ || !to_ || allow_empty) return;
+  if_backwards_ = fmt::format("the window is empty, as --from {} is not before --to {}", from, to);
+  if (from_->never_before(*to_)) throw Error(ErrorKind::bad_option, "", *if_backwards_);
 }
 
 TimeRange Window::resolve(const Extent& extent) const {
@@ -116,11 +117,11 @@ TimeRange Window::resolve(const Extent& extent) const {
   if (!extent.range.is_known()) return window;
   if (from_) window.start_ns = from_->resolve(extent);
   if (to_) window.end_ns = to_->resolve(extent);
-  if (window.start_ns > window.end_ns) {
+  if (window.start_ns > window.end_ns && if_backwards_) {
     throw Error(ErrorKind::bad_query, "",
-                text_ + "; the recording lasts " + describe_range(extent));
+                *if_backwards_ + "; the recording lasts " + describe_range(extent));
   }
-  return window;
+  return {window.start_ns, std::max(window.start_ns, window.end_ns)};
 }
 
 void throw_untimed() {

@@ -33,7 +33,7 @@ class TimeBound {
 class Window {
  public:
   // An empty text leaves that end open.
-  Window(const std::string& from, const std::string& to);
+  Window(const std::string& from, const std::string& to, bool allow_empty);
 
   [[nodiscard]] bool is_set() const { return from_ || to_; }
   [[nodiscard]] TimeRange resolve(const Extent& extent) const;
@@ -41,7 +41,7 @@ class Window {
  private:
   std::optional<TimeBound> from_;
   std::optional<TimeBound> to_;
-  std::string text_;
+  std::optional<std::string> if_backwards_;  // The error, unless that is allowed.
 };
 
 // The error, without a place, for a window on samples that have no times.

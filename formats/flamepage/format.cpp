@@ -1,0 +1,161 @@
+#include "formats/flamepage/format.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "libconvert/support/units.h"
+#include "profconv/error.h"
+
+namespace profconv::flamepage {
+namespace {
+
+constexpr size_t npos = std::string_view::npos;
+
+// By the low three bits of a frame's first number.
+constexpr std::array kinds{FrameKind::interpreted, FrameKind::compiled, FrameKind::inlined,
+                           FrameKind::native,      FrameKind::cpp,      FrameKind::kernel,
+                           FrameKind::compiled_c1, FrameKind::unknown};
+
+// The page's script lists the names, then calls a function for each frame, parent first.
+class PageReader {
+ public:
+  PageReader(std::string_view text, Batch& batch) : text_(text), batch_(batch) {}
+
+  void read() {
+    std::string_view units = "samples";
+    while (!next_line().starts_with("const cpool")) {
+      if (line_.find("const units = '") != npos) units = quoted();
+      if (text_.empty())
+        fail("there is no table of names; pages before async-profiler 3.0 are not read");
+    }
+    const bool is_count = units != "bytes" && units != "ns";
+    metric_ = batch_.metric({.name = is_count ? "samples" : std::string(units),
+                             .unit = std::string(units == "ns" ? nanoseconds : bytes_unit),
+                             .has_count = is_count,
+                             .has_value = !is_count,
+                             .default_weight = is_count ? Weight::count : Weight::value});
+    while (next_line().starts_with('\'')) read_name();
+    while (!next_line().empty()) {
+    }
+    while (!next_line().empty()) {
+      if (!line_.starts_with("d=")) read_frame();
+    }
+    if (text_.empty()) fail("the page is cut short");
+    close_down_to(0);
+  }
+
+ private:
+  struct OpenFrame {
+    StackId stack;
+    int64_t self;
+  };
+
+  std::string_view next_line() {
+    line_ = text_.substr(0, text_.find('\n'));
+    text_.remove_prefix(std::min(line_.size() + 1, text_.size()));
+    if (line_.ends_with('\r')) line_.remove_suffix(1);
+    ++line_number_;
+    return line_;
+  }
+
+  [[noreturn]] void fail(std::string_view cause) const {
+    throw Error(ErrorKind::bad_input, "",
+                fmt::format("line {}: {}; convert the profile from which the page was made",
+                            line_number_, cause));
+  }
+
+  [[nodiscard]] std::string_view quoted() const {
+    const size_t start = line_.find('\'') + 1;
+    if (line_.rfind('\'') < start) fail("a quote is not closed");
+    return line_.substr(start, line_.rfind('\'') - start);
+  }
+
+  // After the first, a name starts with a character that says how much it shares with the last.
+  void read_name() {
+    std::string packed;
+    const std::string_view escaped = quoted();
+    for (size_t i = 0; i < escaped.size(); ++i) {
+      if (escaped[i] == '\\' && i + 1 < escaped.size()) ++i;
+      packed += escaped[i];
+    }
+    if (!names_.empty()) {
+      if (packed.empty() || packed[0] < ' ') fail("a name is damaged");
+      name_ = name_.substr(0, static_cast<size_t>(packed[0] - ' ')) + packed.substr(1);
+    }
+    names_.push_back(batch_.function({.name = batch_.string(name_)}));
+  }
+
+  [[nodiscard]] std::vector<int64_t> arguments() const {
+    if (line_.size() < 4 || line_[1] != '(' || !line_.ends_with(')')) fail("this is not a frame");
+    std::vector<int64_t> numbers;
+    for (std::string_view rest = line_.substr(2); !rest.empty();) {
+      const size_t end = rest.find_first_of(",)");
+      numbers.push_back(parse_integer(rest.substr(0, end)).value_or(-1));
+      rest.remove_prefix(end + 1);
+    }
+    return numbers;
+  }
+
+  // `f(name, level, left, total)`; `u` is one level up and `n` the next on its level. A total that
+  // is left out is the last one again.
+  void read_frame() {
+    const std::vector<int64_t> numbers = arguments();
+    const size_t total_at = line_[0] == 'f' ? 3 : 1;
+    if (line_[0] == 'u') ++level_;
+    if (line_[0] == 'f' && numbers.size() >= total_at) level_ = static_cast<size_t>(numbers[1]);
+    if (numbers.size() > total_at) total_ = numbers[total_at];
+    const auto name = static_cast<size_t>(numbers[0]) >> 3U;
+    if (name >= names_.size() || level_ > open_.size() || total_ < 0) fail("a frame is damaged");
+
+    close_down_to(level_);
+    StackId stack = StackId::root;
+    if (!open_.empty()) {
+      if (total_ > open_.back().self) fail("a frame is wider than its caller");
+      open_.back().self -= total_;
+      stack =
+          batch_.stack(open_.back().stack,
+                       batch_.frame({names_[name], kinds[static_cast<size_t>(numbers[0]) & 7U]}));
+    }
+    open_.push_back({stack, total_});
+  }
+
+  void close_down_to(size_t level) {
+    for (; open_.size() > level; open_.pop_back()) {
+      const auto [stack, self] = open_.back();
+      if (metric_ && self > 0)
+        batch_.add({.count = self, .value = self, .metric = *metric_, .stack = stack});
+    }
+  }
+
+  std::string_view text_;
+  Batch& batch_;
+  std::string_view line_;
+  size_t line_number_ = 0;
+  std::optional<MetricId> metric_;
+  std::string name_;
+  std::vector<FunctionId> names_;
+  std::vector<OpenFrame> open_;
+  size_t level_ = 0;
+  int64_t total_ = 0;
+};
+
+Match detect(std::string_view head) {
+  const bool is_page =
+      head.starts_with("<!DOCTYPE html>") && head.find("<canvas id='canvas'") != npos;
+  return is_page ? Match::certain : Match::no;
+}
+
+std::unique_ptr<Reader> open(Input& input, const Needs& /*needs*/) {
+  return std::make_unique<WholeInputReader>(Extent{}, [&input](Batch& batch) {
+    const PodVector<char> text = input.read_all();
+    batch.writer = "async-profiler";
+    PageReader({text.data(), text.size()}, batch).read();
+  });
+}
+
+}  // namespace
+
+Format format() { return {.name = "flamepage", .detect = detect, .open = open}; }
+
+}  // namespace profconv::flamepage

@@ -1,0 +1,10 @@
+// The flame graph pages of async-profiler and jfrconv, from version 3 on. Read only.
+#pragma once
+
+#include "formats/common/format.h"
+
+namespace profconv::flamepage {
+
+Format format();
+
+}  // namespace profconv::flamepage
