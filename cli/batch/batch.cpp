@@ -64,7 +64,8 @@ int convert_each(const Conversion& conversion, const std::string& out_dir,
   std::vector<BatchItem> items =
       plan_batch(conversion.inputs.paths, out_dir, format.extensions.front());
   if (items.empty()) {
-    throw Error(ErrorKind::bad_input, conversion.inputs.paths.front(), "holds no files to convert");
+    throw Error(ErrorKind::bad_input, conversion.inputs.paths.front(),
+                "holds no files but those of --out-dir");
   }
   Output index = Output::to_path((fs::path(out_dir) / index_name).string());
 

@@ -67,15 +67,17 @@ void print_table(const Parser& parser, DiffOptions& options) {
     how.order = orders[to_choice("--sort", options.sort, {"self", "total", "name"})];
   }
   const std::string by = options.by.empty() ? "function" : options.by;
-  const Grouping grouping = to_grouping(by);
-  ask_for(grouping, options.input.query);
+  const RowKey row_key = to_row_key(by);
+  ask_for(row_key, options.input.query);
 
   Ranking before;
   Ranking after;
   run_reporting(options.input.run, [&](Diagnostics& diagnostics) {
-    before = rank(options.input.load_side(options.paths[0], diagnostics), grouping);
-    after = rank(options.input.load_side(options.paths[1], diagnostics), grouping);
+    before = rank(options.input.load_side(options.paths[0], diagnostics), row_key);
+    after = rank(options.input.load_side(options.paths[1], diagnostics), row_key);
     require_comparable(before.measure, after.measure);
+    warn_of_missing_detail(before, row_key, diagnostics);
+    warn_of_missing_detail(after, row_key, diagnostics);
     if (options.absolute) warn_of_unequal_periods(before.measure, after.measure, diagnostics);
   });
   print_result(render_changes(before, after, how, by, options.table));
@@ -104,8 +106,10 @@ void write_graph(const Parser& parser, DiffOptions& options) {
     const Measure after_measure = measure_of(after, chosen_column(after));
     require_comparable(before_measure, after_measure);
     if (options.absolute) warn_of_unequal_periods(before_measure, after_measure, diagnostics);
+    Selection selection = input.query.selection;
+    selection.metric = after_measure.metric;
     format.write(join_sides(std::move(before), after),
-                 {.selection = input.query.selection,
+                 {.selection = selection,
                   .shape = input.query.shape,
                   .comparison = options.absolute ? Comparison::absolute : Comparison::by_share,
                   .jobs = input.run.jobs},
@@ -124,6 +128,11 @@ int run(const std::vector<std::string>& arguments) {
   if (std::ranges::count(options.paths, "-") > 1)
     parser.fail("only one side can be standard input");
   check_table_options(parser, options.table);
+  if (options.input.query.shape.min_width_percent > 0) {
+    parser.fail(
+        "--min-width would make a frame that is narrow on one side look new or vanished; leave it "
+        "out");
+  }
   if (options.output_path.empty()) {
     print_table(parser, options);
   } else {

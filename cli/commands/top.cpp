@@ -37,12 +37,13 @@ int run(const std::vector<std::string>& arguments) {
   if (!parser.parse(arguments)) return exit_done;
   if (paths.empty()) parser.fail("give a profile to read");
   check_table_options(parser, table);
-  const Grouping grouping = to_grouping(by);
-  ask_for(grouping, input.query);
+  const RowKey row_key = to_row_key(by);
+  ask_for(row_key, input.query);
 
   Ranking ranking;
   run_reporting(input.run, [&](Diagnostics& diagnostics) {
-    ranking = rank(input.load(paths, diagnostics), grouping);
+    ranking = rank(input.load(paths, diagnostics), row_key);
+    warn_of_missing_detail(ranking, row_key, diagnostics);
   });
   if (!input.query.shape.hide.empty()) ranking.forget_calls();
   sort_rows(ranking, order);

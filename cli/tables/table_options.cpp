@@ -26,12 +26,12 @@ void check_table_options(const Parser& parser, const TableOptions& options) {
   if (options.json && options.csv) parser.fail("give --json or --csv, not both");
 }
 
-Grouping to_grouping(const std::string& value) {
+RowKey to_row_key(const std::string& value) {
   constexpr std::string_view label = "label:";
   if (value.starts_with(label) && value.size() > label.size()) {
-    return {Grouping::Kind::label, value.substr(label.size())};
+    return {RowKey::Kind::label, value.substr(label.size())};
   }
-  return {static_cast<Grouping::Kind>(
+  return {static_cast<RowKey::Kind>(
       to_choice("--by", value, {"function", "line", "module", "thread", "label:KEY"}))};
 }
 

@@ -25,7 +25,7 @@ void add_table_options(Parser& parser, TableOptions& options);
 void check_table_options(const Parser& parser, const TableOptions& options);
 
 // "function", "line", "module", "thread" or "label:KEY".
-Grouping to_grouping(const std::string& value);
+RowKey to_row_key(const std::string& value);
 
 // What to read, and how.
 struct InputOptions {

@@ -133,7 +133,7 @@ Verdict Check::check_share(size_t rule_index) const {
   }
 
   const double samples = measure().absolute_total == 0 ? 0 : run_.samples.value_or(HUGE_VAL);
-  if (spent.percent > rule.max_percent) {
+  if (exceeds(spent.percent, rule.max_percent)) {
     verdict.outcome = Outcome::broken;
     verdict.findings = largest_of(rule.pattern, false);
   } else if (samples < least_samples_for_a_share) {

@@ -11,9 +11,6 @@
 namespace profconv {
 namespace {
 
-// Keeps a growth that is exactly at the limit within it, whatever the rounding.
-constexpr double tolerance_points = 1e-9;
-
 double growth_of(const Finding& finding) { return finding.after.percent - finding.before->percent; }
 
 // The shares that are large enough, on some side, to have moved by more than the limit. Choosing
@@ -114,7 +111,7 @@ Verdict check_growth(const std::vector<RunShares>& baselines, const RunShares& r
   for (const auto& [function, weights] : run.functions) {
     for (const bool self : {true, false}) {
       Finding finding = compare(baselines, run, function, self, critical);
-      if (growth_of(finding) <= max_points + tolerance_points) continue;
+      if (!exceeds(growth_of(finding), max_points)) continue;
       const bool certain = growth_of(finding) > *finding.noise_points;
       (certain ? verdict.findings : doubtful).push_back(std::move(finding));
       if (certain) break;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "libconvert/support/arithmetic.h"
 
@@ -38,23 +39,29 @@ std::optional<double> effective_samples(const Profile& profile) {
   double counts = 0;
   double values = 0;
   double squares = 0;
+  int64_t common_step = 0;
   profile.samples.for_each([&](const Sample& sample) {
     if (sample.metric != profile.chosen_metric()) return;
     const double count = std::abs(static_cast<double>(sample.count)) / scale;
     const double value = std::abs(static_cast<double>(sample.value)) / scale;
+    common_step = std::gcd(common_step, sample.value);
     counts += count;
     values += value;
     squares += value * value / std::max(count, 1.0);
   });
 
-  std::optional<double> samples;
-  if (metric.has_count) {
-    // Kish's formula: a few heavy samples count for less than as many equal ones.
-    samples = profile.weight == Weight::value && squares > 0 ? values * values / squares : counts;
+  if (!metric.has_count) {
+    // A sampler with a fixed rate leaves weights that are all multiples of its period.
+    if (metric.period > 0) return values / static_cast<double>(metric.period);
+    if (common_step > 1) return values * scale / static_cast<double>(common_step);
+    return std::nullopt;
   }
+  // Kish's formula: a few heavy samples count for less than as many equal ones.
+  const double samples =
+      profile.weight == Weight::value && squares > 0 ? values * values / squares : counts;
   // A heap profiler scales its counts up, and then only the period tells how many it took.
-  if (metric.period > 0 && values > 0 && (!metric.has_count || metric.unit == bytes_unit)) {
-    samples = std::min(samples.value_or(HUGE_VAL), values / static_cast<double>(metric.period));
+  if (metric.unit == bytes_unit && metric.period > 0 && values > 0) {
+    return std::min(samples, values / static_cast<double>(metric.period));
   }
   return samples;
 }

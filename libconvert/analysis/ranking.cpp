@@ -6,6 +6,7 @@
 
 #include "libconvert/analysis/call_figures.h"
 #include "libconvert/analysis/stack_walk.h"
+#include "libconvert/transform/java_names.h"
 #include "profconv/error.h"
 
 namespace profconv {
@@ -55,13 +56,8 @@ std::vector<RankedRow> function_rows(const Profile& profile) {
 // The library, or else the Java package, or else the source file.
 std::string module_of(const Tables& tables, Function function) {
   if (function.module != StringId::empty) return std::string(tables.strings[function.module]);
-  std::string package(tables.strings[function.owner]);
-  std::ranges::replace(package, '/', '.');
-  // A hidden class ends in an address after a separator, which starts no package.
-  package.resize(std::min({package.size(), package.find('$'), package.find(".0x")}));
-  if (package.starts_with('[')) package.erase(0, package.find('L') + 1);
-  if (const size_t dot = package.rfind('.'); dot != std::string::npos)
-    return package.substr(0, dot);
+  const std::string owner = source_class_name(without_run_marks(tables.strings[function.owner]));
+  if (const size_t dot = owner.rfind('.'); dot != std::string::npos) return owner.substr(0, dot);
   if (function.file != StringId::empty) return std::string(tables.strings[function.file]);
   return "[no module]";
 }
@@ -108,6 +104,13 @@ std::vector<RankedRow> thread_rows(const Profile& profile) {
   return rows.take_used();
 }
 
+std::string without_label(const std::string& key) { return "[no " + key + "]"; }
+
+bool ends_in_line(const RankedRow& row) {
+  const size_t colon = row.name.find_last_not_of("0123456789");
+  return colon != std::string::npos && colon + 1 < row.name.size() && row.name[colon] == ':';
+}
+
 // Of a key's repeats, as for nested spans, the last gets the self weight and each the total.
 std::vector<RankedRow> label_rows(const Profile& profile, const std::string& key) {
   const auto weights = weights_by(profile, &Sample::labels, profile.tables.label_sets.size());
@@ -116,7 +119,7 @@ std::vector<RankedRow> label_rows(const Profile& profile, const std::string& key
     if (weights[index] == 0) continue;
     std::vector<std::string> values = profile.tables.values_of(id_at<LabelSetId>(index), key);
     std::erase(values, "");
-    if (values.empty()) values.push_back("[no " + key + "]");
+    if (values.empty()) values.push_back(without_label(key));
     rows[rows.index_for(values.back())].self += weights[index];
     std::ranges::sort(values);
     values.erase(std::unique(values.begin(), values.end()), values.end());
@@ -140,12 +143,12 @@ int64_t figure_of(const RankedRow& row, RowOrder order) {
 
 }  // namespace
 
-void ask_for(const Grouping& grouping, Query& query) {
-  using Kind = Grouping::Kind;
-  if (grouping.kind == Kind::line) query.shape.lines = true;
-  if (grouping.kind == Kind::module) query.detail.names = NameDetail::raw;
-  if (grouping.kind == Kind::thread) query.detail.threads = true;
-  if (grouping.kind == Kind::label) query.detail.label_keys.push_back(grouping.label_key);
+void ask_for(const RowKey& row_key, Query& query) {
+  using Kind = RowKey::Kind;
+  if (row_key.kind == Kind::line) query.shape.lines = true;
+  if (row_key.kind == Kind::module) query.detail.names = NameDetail::raw;
+  if (row_key.kind == Kind::thread) query.detail.threads = true;
+  if (row_key.kind == Kind::label) query.detail.label_keys.push_back(row_key.label_key);
 }
 
 void Ranking::forget_calls() {
@@ -153,28 +156,43 @@ void Ranking::forget_calls() {
   for (RankedRow& row : rows) row = {std::move(row.name), row.self, row.total};
 }
 
-Ranking rank(const Profile& profile, const Grouping& grouping) {
+Ranking rank(const Profile& profile, const RowKey& row_key) {
   const Column column = chosen_column(profile);
   Ranking ranking{.measure = measure_of(profile, column)};
-  switch (grouping.kind) {
-    case Grouping::Kind::function:
-    case Grouping::Kind::line:
+  switch (row_key.kind) {
+    case RowKey::Kind::function:
+    case RowKey::Kind::line:
       ranking.has_calls = counts_calls(profile, column.metric);
       ranking.estimated = totals_are_estimated(profile, column);
       ranking.rows = function_rows(profile);
       break;
-    case Grouping::Kind::module:
+    case RowKey::Kind::module:
       ranking.estimated = profile.tables.metric(column.metric).estimated_stacks;
       ranking.rows = module_rows(profile);
       break;
-    case Grouping::Kind::thread:
+    case RowKey::Kind::thread:
       ranking.rows = thread_rows(profile);
       break;
-    case Grouping::Kind::label:
-      ranking.rows = label_rows(profile, grouping.label_key);
+    case RowKey::Kind::label:
+      ranking.rows = label_rows(profile, row_key.label_key);
       break;
   }
   return ranking;
+}
+
+void warn_of_missing_detail(const Ranking& ranking, const RowKey& row_key,
+                            Diagnostics& diagnostics) {
+  if (ranking.rows.empty()) return;
+  const std::string& input = ranking.measure.input;
+  if (row_key.kind == RowKey::Kind::line && std::ranges::none_of(ranking.rows, ends_in_line)) {
+    diagnostics.warn("no-lines",
+                     input + ": gives no line numbers, so each row is a whole function");
+  }
+  if (row_key.kind == RowKey::Kind::label && ranking.rows.size() == 1 &&
+      ranking.rows.front().name == without_label(row_key.label_key)) {
+    diagnostics.warn("no-label", input + ": no selected sample has the label '" +
+                                     row_key.label_key + "'; `profconv info` lists the labels");
+  }
 }
 
 void sort_rows(Ranking& ranking, RowOrder order) {

@@ -11,14 +11,15 @@
 
 namespace profconv {
 
-struct Grouping {
+// What one row stands for.
+struct RowKey {
   enum class Kind { function, line, module, thread, label };
   Kind kind = Kind::function;
   std::string label_key{};
 };
 
-// Makes `query` keep what `rank` needs for this grouping.
-void ask_for(const Grouping& grouping, Query& query);
+// Makes `query` keep what `rank` needs for rows of this kind.
+void ask_for(const RowKey& row_key, Query& query);
 
 struct RankedRow {
   std::string name{};
@@ -39,7 +40,11 @@ struct Ranking {
 };
 
 // The chosen column's rows, in no order.
-Ranking rank(const Profile& profile, const Grouping& grouping = {});
+Ranking rank(const Profile& profile, const RowKey& row_key = {});
+
+// Warns if the input lacks the lines or the label that the rows were to tell apart.
+void warn_of_missing_detail(const Ranking& ranking, const RowKey& row_key,
+                            Diagnostics& diagnostics);
 
 enum class RowOrder { self, total, calls, average, name };
 

@@ -11,7 +11,7 @@ std::string stable_name(std::string name) {
     re2::RE2 pattern;
     const char* replacement;
   };
-  static const std::array<Rule, 7> rules{{
+  static const std::array<Rule, 6> rules{{
       // Classes that the JVM numbers as it makes them.
       {re2::RE2(R"((\$Proxy|jdk\.proxy|Generated\w*Accessor)\d+)"), R"(\1)"},
       // Classes made by CGLIB, Byte Buddy, Hibernate and Mockito.
@@ -23,8 +23,6 @@ std::string stable_name(std::string name) {
       {re2::RE2(R"(\b(perf|jitted)-\d+(?:-\d+)?\.(map|so)\b)"), R"(\1.\2)"},
       // An address, but not an offset into a library.
       {re2::RE2(R"((^|[^+\w])0x[0-9a-fA-F]{8,})"), R"(\10x...)"},
-      // The address in the name of a hidden class.
-      {re2::RE2(R"((\$\w+)\+0x[0-9a-f]{8,}(?:[./]\d+)?)"), R"(\1)"},
   }};
   for (const Rule& rule : rules) re2::RE2::GlobalReplace(&name, rule.pattern, rule.replacement);
   return name;
@@ -36,7 +34,10 @@ void use_stable_names(Profile& profile) {
   bool changed = false;
   for (size_t index = 1; index < functions.size(); ++index) {
     Function function = tables.functions[id_at<FunctionId>(index)];
-    function.name = tables.strings.intern(stable_name(std::string(tables.strings[function.name])));
+    for (StringId* text : {&function.name, &function.module}) {
+      if (*text != StringId::empty)
+        *text = tables.strings.intern(stable_name(std::string(tables.strings[*text])));
+    }
     functions[index] = tables.functions.intern(function);
     changed = changed || index_of(functions[index]) != index;
   }

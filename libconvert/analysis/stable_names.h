@@ -7,10 +7,11 @@
 
 namespace profconv {
 
-// Takes out addresses, hashes and the serial numbers of generated classes.
+// Takes out addresses, hashes and the serial numbers of generated classes. Lambdas have lost theirs
+// in loading.
 std::string stable_name(std::string name);
 
-// Renames the functions of a profile with `NameDetail::labels`. Those that become equal merge.
+// Renames a profile's functions and modules. Those that become equal merge.
 void use_stable_names(Profile& profile);
 
 }  // namespace profconv

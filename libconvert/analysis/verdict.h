@@ -10,6 +10,9 @@ namespace profconv {
 // From best to worst.
 enum class Outcome { passed, inconclusive, broken };
 
+// For shares: one that is exactly at its limit is within it, whatever the rounding.
+constexpr bool exceeds(double points, double limit) { return points > limit + 1e-12; }
+
 // How much of one run something takes; for several baselines, their mean.
 struct Portion {
   double weight = 0;  // In the measure's unit.
