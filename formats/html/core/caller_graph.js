@@ -4,7 +4,7 @@
 
 /**
  * Ranges of stacks on their way to the root, shared by all boxes of one graph. A box owns a run of
- * `walker` and `node`, and sorts that run by caller to make its children.
+ * `walker`, `node` and `size`, and sorts that run by caller to make its children.
  */
 class Walkers {
   /**
@@ -16,6 +16,7 @@ class Walkers {
     this.selfOnly = selfOnly;
     this.walker = new Int32Array(starts.length);
     this.node = new Int32Array(starts.length);
+    this.size = new Float64Array(starts.length);
     /** These two are by walker, and are not sorted. */
     this.first = new Int32Array(starts.length);
     this.end = new Int32Array(starts.length);
@@ -26,11 +27,13 @@ class Walkers {
       if (sizes[end] === sizes[first]) continue;
       this.walker[this.count] = this.count;
       this.node[this.count] = starts[at];
+      this.size[this.count] = sizes[end] - sizes[first];
       this.first[this.count] = first;
       this.end[this.count++] = end;
     }
     this.nextWalker = new Int32Array(this.count);
     this.nextNode = new Int32Array(this.count);
+    this.nextSize = new Float64Array(this.count);
     this.nextName = new Int32Array(this.count);
     this.places = new Int32Array(tree.nameCount);
   }
@@ -61,9 +64,9 @@ export class CallerBox {
     this.from = from;
     /** @type {number} */
     this.to = to;
-    /** @type {number} */
-    this.size =
-      parent && to - from === parent.to - parent.from ? parent.size : this.weigh(source.sizes);
+    let size = 0;
+    for (let at = from; at < to; at++) size += walkers.size[at];
+    this.size = size;
   }
 
   /** @param {Sums} sums */
@@ -85,15 +88,11 @@ export class CallerBox {
   /** @returns {number[]} The size by colour family, with holes. */
   tiers() {
     if (this.#tiers) return this.#tiers;
-    const { walker, node, first, end } = this.walkers;
-    const {
-      tree: { family },
-      sizes,
-    } = this.source;
+    const { node, size } = this.walkers;
+    const { family } = this.source.tree;
     const tiers = (this.#tiers = /** @type {number[]} */ ([]));
     for (let at = this.from; at < this.to; at++) {
-      const size = sizes[end[walker[at]]] - sizes[first[walker[at]]];
-      tiers[family[node[at]]] = (tiers[family[node[at]]] ?? 0) + size;
+      tiers[family[node[at]]] = (tiers[family[node[at]]] ?? 0) + size[at];
     }
     return tiers;
   }
@@ -128,17 +127,21 @@ export class CallerBox {
   /** @param {number[]} names */
   #group(names) {
     const { source, walkers } = this;
-    const { walker, node, nextWalker, nextNode, nextName, places } = walkers;
+    const { walker, node, size, nextWalker, nextNode, nextSize, nextName, places } = walkers;
     let from = this.from;
     for (const name of names) {
       from += places[name];
       places[name] = from - places[name];
     }
-    for (let at = this.from; at < this.to; at++) nextWalker[at] = walker[at];
+    for (let at = this.from; at < this.to; at++) {
+      nextWalker[at] = walker[at];
+      nextSize[at] = size[at];
+    }
     for (let at = this.from; at < this.to; at++) {
       const place = places[nextName[at]]++;
       walker[place] = nextWalker[at];
       node[place] = nextNode[at];
+      size[place] = nextSize[at];
     }
     const boxes = [];
     from = this.from;

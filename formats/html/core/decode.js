@@ -1,4 +1,5 @@
 // From the page's embedded text to a profile. The inverse of encoder.cpp and header.cpp.
+import { decodeCellNodes, decodeCells } from './cells.js';
 import { readColumns } from './columns.js';
 import { StackTree } from './stack_tree.js';
 
@@ -45,7 +46,7 @@ import { StackTree } from './stack_tree.js';
  * @property {Int32Array} thread
  * @property {Int32Array} set
  * @property {Int32Array} stack
- * @property {Float64Array} count Both are empty where the metric lacks that weight.
+ * @property {Float64Array} count Both are 0 where the metric lacks that weight.
  * @property {Float64Array} value
  */
 /** @typedef {{key: string, name: string, id: string}} Thread `key` is unique, and is shown. */
@@ -157,50 +158,6 @@ function decodeLabelSets(reader) {
 }
 
 /**
- * What lies outside `steps` joins the first or the last, as the edges of the timeline are open.
- * Each cell's `stack` is left as a node.
- * @param {Columns} column
- * @param {Header} header
- * @param {Steps} steps
- * @param {number[]} tips
- * @param {number[]} threadOf
- * @returns {Cells[]}
- */
-function decodeCells(column, header, steps, tips, threadOf) {
-  const all = header.metrics.map(({ cellCount, weights }) => ({
-    step: new Int32Array(cellCount),
-    thread: new Int32Array(cellCount),
-    set: new Int32Array(cellCount),
-    stack: new Int32Array(cellCount),
-    count: new Float64Array(weights.includes('count') ? cellCount : 0),
-    value: new Float64Array(weights.includes('value') ? cellCount : 0),
-  }));
-  const [metrics, stepChanges, threads, sets, stacks, counts, values] = [
-    'metric',
-    'step',
-    'thread',
-    'labels',
-    'stack',
-    'count',
-    'value',
-  ].map(column);
-  const filled = new Int32Array(all.length);
-  for (let step = 0, tip = 0; !metrics.done;) {
-    const metric = metrics.index();
-    const cells = all[metric];
-    const at = filled[metric]++;
-    if (header.time) step += stepChanges.signed();
-    cells.step[at] = Math.min(Math.max(step, steps.first), steps.end - 1);
-    cells.thread[at] = threadOf[threads.index()];
-    cells.set[at] = sets.index();
-    cells.stack[at] = stacks.index() || tips[tip++];
-    if (cells.count.length > 0) cells.count[at] = counts.signed();
-    if (cells.value.length > 0) cells.value[at] = values.signed();
-  }
-  return all;
-}
-
-/**
  * @param {Time | null} time
  * @returns {Steps} Without times, all is in one step.
  */
@@ -219,16 +176,10 @@ export async function decodeProfile(text) {
   const frames = decodeFrames(column);
   const nodes = decodeNodes(column, header.nodeCount, frames);
   const { threads, threadOf } = decodeThreads(column('threads'));
-  const cells = decodeCells(column, header, steps, nodes.tips, threadOf);
-
-  const tree = new StackTree(
-    nodes,
-    frames.names.length,
-    cells.map(({ stack }) => stack),
-  );
-  for (const { stack } of cells) {
-    for (let at = 0; at < stack.length; at++) stack[at] = tree.first[stack[at]];
-  }
+  const cellNodes = decodeCellNodes(column, header, nodes.tips);
+  const tree = new StackTree(nodes, frames.names.length, cellNodes);
+  const cells = decodeCells(column, header, steps, tree.stacksAt(cellNodes), threadOf);
+  const families = [...new Set(frames.frameFamily.subarray(1))].sort((a, b) => a - b);
   const { names, nameIds, colors } = frames;
   const unthreaded = cells.some(({ thread }) => thread.includes(0));
   const threadCount = threads.length - (unthreaded ? 0 : 1);
@@ -238,6 +189,7 @@ export async function decodeProfile(text) {
     names,
     nameIds,
     colors,
+    families,
     tree,
     threads,
     threadCount,

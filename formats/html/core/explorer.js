@@ -195,6 +195,7 @@ export class Explorer {
 
   /** The colour families that the metric's frames have. */
   get families() {
+    if (this.profile.cells.length === 1) return this.profile.families;
     const { stack } = this.wholeFilter.cells;
     return this.#memo.get('families', [stack], () => this.profile.tree.familiesIn(stack));
   }

@@ -11,9 +11,9 @@ export class StackTree {
   /**
    * @param {{parent: Int32Array, name: Int32Array, family: Uint8Array}} nodes Parents come first.
    * @param {number} nameCount
-   * @param {Int32Array[]} tipLists The nodes at which a stack ends, with repeats.
+   * @param {Int32Array} tips The nodes at which a stack ends, with repeats.
    */
-  constructor({ parent, name, family }, nameCount, tipLists) {
+  constructor({ parent, name, family }, nameCount, tips) {
     this.parent = parent;
     this.name = name;
     this.family = family;
@@ -21,9 +21,7 @@ export class StackTree {
     const nodeCount = parent.length;
 
     const isTip = new Uint8Array(nodeCount);
-    for (const tips of tipLists) {
-      for (let at = 0; at < tips.length; at++) isTip[tips[at]] = 1;
-    }
+    for (let at = 0; at < tips.length; at++) isTip[tips[at]] = 1;
 
     /** Both are 0 for none. */
     const firstChild = (this.firstChild = new Int32Array(nodeCount));
@@ -48,6 +46,17 @@ export class StackTree {
       end[node] = first[node] + isTip[node];
       if (isTip[node]) tip[first[node]] = node;
     }
+  }
+
+  /**
+   * The stacks that end at some nodes.
+   * @param {Int32Array} tips
+   */
+  stacksAt(tips) {
+    const { first } = this;
+    const stacks = new Int32Array(tips.length);
+    for (let at = 0; at < tips.length; at++) stacks[at] = first[tips[at]];
+    return stacks;
   }
 
   /** 1 for each node that has no caller of its own name, so that recursion counts once. */

@@ -40,7 +40,7 @@ export function quantity({ metric, weight }, stored) {
 }
 
 /**
- * @param {Explorer} explorer
+ * @param {Pick<Explorer, 'weights'>} explorer
  * @param {Box} box
  * @returns {{total: Pair, self: Pair | null}} A box of callers has no self weight.
  */
@@ -55,7 +55,7 @@ export function weighBox({ weights: { values, bases } }, box) {
 
 /**
  * In the unit of the values, with the base scaled if shares are compared.
- * @param {Explorer} explorer
+ * @param {Pick<Explorer, 'weights'>} explorer
  * @param {Pair} pair
  */
 export function changeOf({ weights }, { value, base }) {

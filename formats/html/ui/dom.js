@@ -82,6 +82,9 @@ export function clamp(number, least, most) {
   return Math.max(least, Math.min(number, most));
 }
 
+/** Reading `devicePixelRatio` is too slow to do for every box. */
+let pixelRatio = 1;
+
 /** A canvas that covers only the visible part of something tall. */
 export class ScrollCanvas {
   /**
@@ -120,13 +123,14 @@ export class ScrollCanvas {
   /** Clears the canvas. The context draws in CSS pixels, at the screen's full resolution. */
   begin() {
     const { canvas, width, height } = this;
+    pixelRatio = devicePixelRatio;
     canvas.style.width = `${width}px`;
     canvas.style.height = `${height}px`;
-    const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
+    const [across, down] = [width, height].map((size) => Math.round(size * pixelRatio));
     if (canvas.width !== across) canvas.width = across;
     if (canvas.height !== down) canvas.height = down;
     const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
-    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    context.setTransform(pixelRatio, 0, 0, pixelRatio, 0, 0);
     context.clearRect(0, 0, width + 1, height + 1);
     context.textBaseline = 'middle';
     context.textAlign = 'left';
@@ -145,5 +149,5 @@ export class ScrollCanvas {
  * @param {number} position
  */
 export function snap(position) {
-  return Math.round(position * devicePixelRatio) / devicePixelRatio;
+  return Math.round(position * pixelRatio) / pixelRatio;
 }

@@ -40,10 +40,13 @@ export class FunctionView {
       const names = functions.names.filter((name) => !found || found.names[name]);
       if (column !== 'name') {
         const part = column.startsWith('total') ? 'total' : 'self';
+        const { weights } = explorer;
         const keys = new Float64Array(explorer.profile.names.length);
         for (const name of names) {
           const pair = this.#pair(name, part, functions);
-          keys[name] = column.endsWith('change') ? changeOf(explorer, pair) : Math.abs(pair.value);
+          keys[name] = column.endsWith('change')
+            ? changeOf({ weights }, pair)
+            : Math.abs(pair.value);
         }
         names.sort((a, b) => keys[b] - keys[a]);
       }

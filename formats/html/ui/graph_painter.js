@@ -156,16 +156,16 @@ export class GraphPainter {
    * @returns {string} A prefix for the label.
    */
   #paintChange(box, x, y, width) {
-    const { context, explorer } = this;
-    const { total, self } = weighBox(explorer, box);
+    const { context } = this;
+    const { total, self } = weighBox(this, box);
     const fate = fateOf(total);
-    context.fillStyle = this.theme.changeColor(changeOf(explorer, total) / box.size);
+    context.fillStyle = this.theme.changeColor(changeOf(this, total) / box.size);
     context.fillRect(x, y, width, BOX_HEIGHT - 1);
     if (fate) {
       context.fillStyle = this.hatch;
       context.fillRect(x, y, width, BOX_HEIGHT - 1);
     }
-    const selfChange = self ? changeOf(explorer, self) / box.size : 0;
+    const selfChange = self ? changeOf(this, self) / box.size : 0;
     context.fillStyle = this.selfColors[Number(selfChange > 0)];
     context.fillRect(x, y + BOX_HEIGHT - 3, Math.min(1, Math.abs(selfChange)) * width, 2);
     return fate && width > 3 * MIN_LABEL_WIDTH ? `${fate}: ` : '';

@@ -13,6 +13,7 @@ const CHANGE_COLORS = {
 
 /** Follows the system until the reader chooses. */
 export class Theme {
+  dark = false;
   /** @type {string | null} */
   #choice = null;
   #system = matchMedia('(prefers-color-scheme: dark)');
@@ -33,11 +34,8 @@ export class Theme {
     });
   }
 
-  get dark() {
-    return this.#choice ? this.#choice === 'dark' : this.#system.matches;
-  }
-
   #apply() {
+    this.dark = this.#choice ? this.#choice === 'dark' : this.#system.matches;
     document.documentElement.dataset.theme = this.dark ? 'dark' : 'light';
   }
 
