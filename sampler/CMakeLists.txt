@@ -1,0 +1,36 @@
+pkg_check_modules(elfutils REQUIRED IMPORTED_TARGET libdw libelf)
+find_library(IBERTY_LIBRARY iberty REQUIRED)
+
+set(agent_directory ${CMAKE_INSTALL_LIBDIR}/profconv)
+file(RELATIVE_PATH agent_from_command ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/profconv)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/agent/[^/]*$")
+add_library(profconv_sampler STATIC ${sources})
+target_link_libraries(profconv_sampler
+  PUBLIC profconv_convert
+  PRIVATE PkgConfig::elfutils ${IBERTY_LIBRARY} Threads::Threads ZLIB::ZLIB)
+set_source_files_properties(sources/agent_source.cpp PROPERTIES
+  COMPILE_DEFINITIONS PROFCONV_AGENT_DIRECTORY="${agent_from_command}")
+
+# An agent runs inside other people's programs and their signal handlers. So it has no sanitizer,
+# no C++ library, no lazy binding, and no thread-local data that is allocated at first use.
+foreach(property COMPILE_OPTIONS LINK_OPTIONS)
+  get_directory_property(options ${property})
+  list(FILTER options EXCLUDE REGEX "sanitize")
+  set_directory_properties(PROPERTIES ${property} "${options}")
+endforeach()
+
+function(add_agent name)
+  add_library(${name} MODULE agent/agent.cpp agent/system_linux.cpp agent/timers.cpp ${ARGN})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+  target_compile_options(${name} PRIVATE
+    -O2 -U_GLIBCXX_ASSERTIONS -fno-exceptions -fno-rtti -fno-plt -ftls-model=initial-exec)
+  target_link_options(${name} PRIVATE -nodefaultlibs LINKER:-z,now,-z,defs,-z,nodelete)
+  target_link_libraries(${name} PRIVATE c dl pthread rt)
+  set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_dependencies(profconv_sampler ${name})
+  install(TARGETS ${name} LIBRARY DESTINATION ${agent_directory})
+endfunction()
+
+add_agent(profconv_agent)

@@ -1,0 +1,51 @@
+// The library that is loaded into a recorded program. It copies registers and stacks into the
+// channel, and leaves all unwinding and naming to the recorder. It needs only the C library.
+#pragma once
+
+#include <dlfcn.h>
+
+#include <atomic>
+#include <string_view>
+
+#include "sampler/agent/channel.h"
+
+#define PROFCONV_EXPORT extern "C" __attribute__((visibility("default")))
+
+namespace profconv::sampler::agent {
+
+// The definition that one of ours stands in front of.
+template <class Function>
+class Next {
+ public:
+  explicit constexpr Next(const char* name) : name_(name) {}
+
+  // The first call is not safe in a signal handler.
+  Function* get() {
+    Function* function = function_.load(std::memory_order_relaxed);
+    if (function == nullptr) {
+      function = reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name_));
+      function_.store(function, std::memory_order_relaxed);
+    }
+    return function;
+  }
+
+ private:
+  const char* name_;
+  std::atomic<Function*> function_ = nullptr;
+};
+
+// Null if nobody is recording, or no longer. Safe in a signal handler.
+Channel* open_channel();
+
+void on_library_loaded();
+
+using Numbers = std::array<uint64_t, 3>;
+
+// Waits for room while the recorder lives, since what follows may depend on this message.
+void send(MessageKind kind, const Numbers& numbers = {}, std::string_view payload = {});
+
+// Sends the calling thread's stack from `registers` up. Safe in a signal handler; a timer's sample
+// never waits for room.
+void send_stack(MessageKind kind, const Numbers& numbers, const Registers& registers);
+
+}  // namespace profconv::sampler::agent

@@ -1,0 +1,129 @@
+#include "sampler/collector.h"
+
+#include <poll.h>
+
+#include <algorithm>
+
+namespace profconv::sampler {
+namespace {
+
+// How long an event may take from its timestamp to its buffer.
+constexpr int64_t delivery_ns = 10 * millisecond_ns;
+// The least time that a batch spans. Each one wakes the main thread.
+constexpr int64_t batch_ns = 20 * millisecond_ns;
+// Past this, events stay with their sources, which count what they lose.
+constexpr size_t most_queued_bytes = size_t{256} << 20U;
+
+size_t bytes_of(const EventBatch& batch) {
+  size_t bytes = batch.events.size() * sizeof(Event);
+  for (const Event& event : batch.events) {
+    if (const Hit* hit = std::get_if<Hit>(&event.what)) bytes += hit->stack.bytes.size();
+  }
+  return bytes;
+}
+
+}  // namespace
+
+Collector::Collector(Sources sources, const Target& target, const Signals& signals,
+                     const RecordOptions& options)
+    : sources_(std::move(sources)),
+      target_(target),
+      signals_(signals),
+      deadline_ns_(options.duration_ns ? now_ns() + std::min(*options.duration_ns, INT64_MAX / 2)
+                                       : INT64_MAX),
+      thread_([this] { run(); }) {}
+
+Collector::~Collector() {
+  stop();
+  thread_.join();
+}
+
+EventBatch Collector::next() {
+  std::unique_lock lock(mutex_);
+  arrived_.wait(lock, [&] { return !batches_.empty() || failure_; });
+  if (batches_.empty()) std::rethrow_exception(failure_);
+  EventBatch batch = std::move(batches_.front());
+  batches_.pop_front();
+  queued_bytes_ -= bytes_of(batch);
+  return batch;
+}
+
+void Collector::run() {
+  try {
+    collect();
+  } catch (...) {
+    const std::lock_guard lock(mutex_);
+    failure_ = std::current_exception();
+    arrived_.notify_one();
+  }
+  sources_.clear();
+}
+
+void Collector::collect() {
+  std::vector<pollfd> watched{{signals_.descriptor(), POLLIN, 0}};
+  int64_t patience_ns = batch_ns;
+  for (const auto& source : sources_) {
+    for (const int descriptor : source->descriptors()) watched.push_back({descriptor, POLLIN, 0});
+    patience_ns = std::min(patience_ns, source->patience_ns());
+  }
+  const timespec timeout = to_timespec(patience_ns);
+
+  for (int64_t handed_over_ns = 0;;) {
+    const bool is_last = should_end();
+    const int64_t time_ns = now_ns();
+    if (is_last || !is_backed_up()) {
+      for (const auto& source : sources_) source->drain(unsorted_);
+      if (is_last) return hand_over(std::min(time_ns, deadline_ns_), true);
+      if (time_ns - handed_over_ns >= batch_ns) {
+        hand_over(time_ns - delivery_ns, false);
+        handed_over_ns = time_ns;
+      }
+    }
+    ppoll(watched.data(), watched.size(), &timeout, nullptr);
+    for (pollfd& entry : watched) {
+      if ((entry.revents & POLLHUP) != 0) entry.fd = -1;  // Or it would wake us for ever.
+    }
+  }
+}
+
+bool Collector::should_end() {
+  while (const std::optional<Signal> signal = signals_.take()) {
+    target_.forward(*signal);
+    const bool ends = signal->number == SIGINT || signal->number == SIGTERM;
+    if (ends || (!target_.is_ours() && signal->number != SIGCHLD)) stop();
+  }
+  return stopping_ || now_ns() >= deadline_ns_ || target_.has_ended();
+}
+
+bool Collector::is_backed_up() {
+  const std::lock_guard lock(mutex_);
+  return queued_bytes_ > most_queued_bytes;
+}
+
+void Collector::hand_over(int64_t end_ns, bool is_last) {
+  // Events are large, so their places are sorted instead.
+  std::vector<std::pair<int64_t, size_t>> order;
+  order.reserve(unsorted_.size());
+  for (const Event& event : unsorted_) order.emplace_back(event.time_ns, order.size());
+  std::ranges::sort(order);
+
+  EventBatch batch{.end_ns = end_ns, .is_last = is_last};
+  batch.events.reserve(order.size());
+  std::vector<Event> later;
+  for (const auto& [time_ns, at] : order) {
+    (time_ns < end_ns ? batch.events : later).push_back(std::move(unsorted_[at]));
+  }
+  unsorted_ = std::move(later);
+  for (size_t i = 0; is_last && i < sources_.size(); ++i) {
+    const Loss loss = sources_[i]->losses();
+    batch.losses.records += loss.records;
+    batch.losses.throttlings += loss.throttlings;
+  }
+
+  const std::lock_guard lock(mutex_);
+  queued_bytes_ += bytes_of(batch);
+  batches_.push_back(std::move(batch));
+  arrived_.notify_one();
+}
+
+}  // namespace profconv::sampler

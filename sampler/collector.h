@@ -1,0 +1,65 @@
+// Empties the sources on a thread of its own, so that no buffer overflows while a large debug file
+// is being read, and puts their events in order of time. It also decides when recording ends.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <thread>
+
+#include "sampler/options.h"
+#include "sampler/sources/source.h"
+#include "sampler/target.h"
+
+namespace profconv::sampler {
+
+using Sources = std::vector<std::unique_ptr<Source>>;
+
+struct EventBatch {
+  std::vector<Event> events{};
+  int64_t end_ns = 0;  // Later batches hold what came after.
+  bool is_last = false;
+  Loss losses{};  // In the last.
+};
+
+class Collector {
+ public:
+  // All but the sources must outlive it.
+  Collector(Sources sources, const Target& target, const Signals& signals,
+            const RecordOptions& options);
+  Collector(const Collector&) = delete;
+  Collector& operator=(const Collector&) = delete;
+  ~Collector();
+
+  // Waits for the next batch. Not to be called after the last.
+  EventBatch next();
+  // Asks for the last batch.
+  void stop() { stopping_ = true; }
+
+ private:
+  void run();
+  void collect();
+  bool should_end();
+  [[nodiscard]] bool is_backed_up();
+  void hand_over(int64_t end_ns, bool is_last);
+
+  Sources sources_;
+  const Target& target_;
+  const Signals& signals_;
+  int64_t deadline_ns_;
+  std::vector<Event> unsorted_;
+  std::atomic<bool> stopping_ = false;
+
+  std::mutex mutex_;
+  std::condition_variable arrived_;
+  std::deque<EventBatch> batches_;
+  size_t queued_bytes_ = 0;
+  std::exception_ptr failure_;
+
+  std::thread thread_;
+};
+
+}  // namespace profconv::sampler

@@ -1,0 +1,64 @@
+// What a source sees happen in the target. Nothing here is unwound or named yet.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "sampler/machine.h"
+
+namespace profconv::sampler {
+
+// A thread in user mode, with the top of its stack.
+struct StackCopy {
+  Registers registers{};
+  std::string bytes{};                       // From the stack pointer up.
+  std::vector<uint64_t> return_addresses{};  // As the kernel found them by frame pointers.
+};
+
+struct Hit {
+  size_t spec = 0;  // An index into the recording's `EventSpec`s.
+  int64_t count = 1;
+  int64_t value = 0;
+  StackCopy stack{};
+  std::vector<uint64_t> kernel_addresses{};  // Innermost first.
+};
+
+// How a thread spent the time since it was last looked at.
+struct WallTick {
+  int64_t elapsed_ns = 0;
+  char state = 'R';                  // As /proc spells it.
+  std::optional<StackCopy> stack{};  // Only if it has blocked anew.
+};
+
+// Executable memory.
+struct Mapping {
+  uint64_t start = 0;
+  uint64_t end = 0;
+  uint64_t offset = 0;
+  std::string path{};
+};
+
+// A new process too, if the parent's pid differs.
+struct ThreadStart {
+  int parent_pid = 0;
+  int parent_tid = 0;
+};
+struct ThreadName {
+  std::string name{};
+};
+struct ThreadEnd {};
+struct Exec {
+  std::string name{};
+};
+
+struct Event {
+  int64_t time_ns = 0;  // On CLOCK_MONOTONIC.
+  int pid = 0;
+  int tid = 0;
+  std::variant<Hit, WallTick, Mapping, ThreadStart, ThreadName, ThreadEnd, Exec> what;
+};
+
+}  // namespace profconv::sampler

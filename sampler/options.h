@@ -1,0 +1,52 @@
+// What to record.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libconvert/model/metric.h"
+#include "sampler/clock.h"
+
+namespace profconv::sampler {
+
+enum class EventKind { cpu, wall, counter, tracepoint };
+
+// One `--event`.
+struct EventSpec {
+  std::string text{};
+  EventKind kind = EventKind::cpu;
+  uint32_t perf_type = 0;
+  uint64_t perf_config = 0;
+  uint64_t period = 0;      // Occurrences between two samples; 0 to follow the frequency.
+  bool is_recorded = true;  // Else it only serves another.
+
+  [[nodiscard]] bool is_timed() const { return kind == EventKind::cpu || kind == EventKind::wall; }
+};
+
+// Throws a usage error for a name that no kernel knows.
+EventSpec parse_event(const std::string& text);
+
+enum class Backend { automatic, perf, timer };
+enum class Mode { user, kernel, both };
+
+struct RecordOptions {
+  std::vector<std::string> command{};  // Or else:
+  int pid = 0;
+
+  std::vector<EventSpec> events{};
+  unsigned frequency_hz = 999;
+  Backend backend = Backend::automatic;
+  std::optional<Mode> mode{};  // By default, as much as we are allowed.
+  std::optional<int64_t> duration_ns{};
+  unsigned stack_bytes = 0;  // By default, as much as the buffers can take.
+
+  [[nodiscard]] int64_t period_ns() const { return second_ns / frequency_hz; }
+  // The index of the first event of a kind.
+  [[nodiscard]] std::optional<size_t> find(EventKind kind) const;
+};
+
+Metric metric_of(const EventSpec& spec, const RecordOptions& options);
+
+}  // namespace profconv::sampler

@@ -1,0 +1,47 @@
+// The perf_event_open backend.
+//
+// Inherited events follow new threads and processes, but can be mapped only if they are bound to a
+// CPU. So there is one ring for each CPU, which all events of all threads share.
+#pragma once
+
+#include "libconvert/io/file.h"
+#include "sampler/options.h"
+#include "sampler/perf/records.h"
+#include "sampler/perf/ring.h"
+#include "sampler/target.h"
+
+namespace profconv::sampler {
+
+class PerfSource : public Source {
+ public:
+  // Records a held child from its exec, and any other process at once. Throws if it cannot.
+  PerfSource(const Target& target, const RecordOptions& options, Mode mode);
+
+  void drain(std::vector<Event>& events) override;
+  [[nodiscard]] std::vector<int> descriptors() const override;
+  [[nodiscard]] Loss losses() const override;
+
+ private:
+  struct Cpu {
+    int number;
+    File owner;  // An event that does nothing but hold the ring.
+    std::unique_ptr<Ring> ring;
+  };
+
+  size_t map_rings(size_t wanted_bytes);
+  bool try_rings(size_t size_bytes);
+  void sample(size_t index, const RecordOptions& options, Mode mode);
+  void open_everywhere(perf_event_attr attributes, const std::string& name, const Hit& model);
+  void describe_running_process();
+
+  int pid_;
+  bool waits_for_exec_;
+  std::vector<int> threads_;
+  unsigned stack_bytes_ = 0;
+  std::vector<Cpu> cpus_;
+  std::vector<File> events_;
+  RecordDecoder decoder_;
+  std::vector<Event> found_at_start_;
+};
+
+}  // namespace profconv::sampler

@@ -1,0 +1,34 @@
+// What /proc says of a process. It may end at any moment, so nothing here fails: it finds nothing.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sampler/event.h"
+
+namespace profconv::sampler {
+
+// Without its last line break.
+std::string read_system_file(const std::string& path);
+std::string read_thread_file(int pid, int tid, std::string_view name);
+
+struct TaskStatus {
+  std::string name{};
+  char state = 0;
+  int threads = 0;
+  int64_t system_ns = 0;  // With the children that it has waited for.
+
+  [[nodiscard]] bool has_ended() const { return state == 'Z' || state == 'X'; }
+};
+
+std::optional<TaskStatus> process_status(int pid);
+std::optional<TaskStatus> thread_status(int pid, int tid);
+bool is_running(int pid);
+
+std::vector<int> threads_of(int pid);
+std::vector<Mapping> executable_mappings(int pid);
+
+}  // namespace profconv::sampler

@@ -1,0 +1,37 @@
+// What is known of a recorded process at the time of the event in hand.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+
+#include "sampler/symbols/address_space.h"
+#include "sampler/symbols/jit_map.h"
+#include "sampler/unwind/unwinder.h"
+
+namespace profconv::sampler {
+
+// A stack that is unwound, but not yet named.
+struct Trace {
+  CallChain user{};
+  std::vector<uint64_t> kernel_addresses{};
+};
+
+struct RecordedThread {
+  std::string name{};
+  // Where it last ran and last blocked, and wall time that is in no sample yet.
+  std::optional<Trace> running_at{};
+  std::optional<Trace> blocked_at{};
+  int64_t unplaced_running_ns = 0;
+  int64_t unplaced_blocked_ns = 0;
+};
+
+struct Process {
+  std::string name{};
+  AddressSpace space{};
+  JitMap jit_map;
+  std::unordered_map<int, RecordedThread> threads{};
+  std::optional<int64_t> found_gone_ns{};
+};
+
+}  // namespace profconv::sampler

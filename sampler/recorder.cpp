@@ -1,0 +1,141 @@
+#include "sampler/recorder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "libconvert/support/units.h"
+#include "sampler/perf/open_event.h"
+#include "sampler/perf/perf_source.h"
+#include "sampler/proc.h"
+#include "sampler/replay.h"
+#include "sampler/sources/agent_source.h"
+#include "sampler/sources/wall_source.h"
+
+namespace profconv::sampler {
+namespace {
+
+// The first thing asked for that timers cannot do.
+std::optional<std::string> needs_perf(const RecordOptions& options) {
+  if (options.pid != 0) return "--pid";
+  if (options.mode.value_or(Mode::user) != Mode::user) return "a kernel stack";
+  for (const EventSpec& spec : options.events) {
+    if (!spec.is_timed()) return spec.text;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Recorder::Recorder(RecordOptions options, Diagnostics& diagnostics) : options_(std::move(options)) {
+  if (options_.find(EventKind::wall) && !options_.find(EventKind::cpu)) {
+    options_.events.push_back(parse_event("cpu"));
+    options_.events.back().is_recorded = false;
+  }
+  const std::optional<std::string> beyond_timers = needs_perf(options_);
+  if (options_.backend == Backend::timer) {
+    if (beyond_timers) {
+      throw Error(ErrorKind::bad_option, "",
+                  *beyond_timers + " needs perf events; remove --backend timer");
+    }
+    set_up_timers();
+  } else {
+    try {
+      set_up_perf();
+    } catch (const CannotRun&) {
+      throw;
+    } catch (const Error& refusal) {
+      if (options_.backend == Backend::perf || beyond_timers) throw;
+      diagnostics.note("timer-backend", fmt::format("using timers, since {}", refusal.what()));
+      set_up_timers();
+    }
+  }
+  if (options_.find(EventKind::wall)) {
+    sources_.push_back(std::make_unique<WallSource>(target_->pid(), options_));
+  }
+}
+
+void Recorder::set_up_perf() {
+  target_ = options_.pid != 0 ? std::make_unique<Target>(options_.pid)
+                              : std::make_unique<Target>(options_.command, Environment{}, signals_);
+  const Mode mode = options_.mode.value_or(may_sample_kernel() ? Mode::both : Mode::user);
+  sources_.push_back(std::make_unique<PerfSource>(*target_, options_, mode));
+  misses_kernel_ = mode == Mode::user && !options_.mode;
+}
+
+void Recorder::set_up_timers() {
+  target_.reset();
+  backend_ = Backend::timer;
+  auto agent = std::make_unique<AgentSource>(options_);
+  target_ = std::make_unique<Target>(options_.command, agent->environment(), signals_);
+  sources_.push_back(std::move(agent));
+}
+
+RecordSummary Recorder::record(ChunkSink& sink, Diagnostics& diagnostics) {
+  system_time_at_start_ns_ = system_time_ns();
+  Recording recording(options_, sink, now_ns());
+  Replay replay(options_, recording);
+  target_->start();
+  collector_ = std::make_unique<Collector>(std::move(sources_), *target_, signals_, options_);
+
+  EventBatch batch;
+  while (!batch.is_last) {
+    batch = collector_->next();
+    replay.play(batch);
+  }
+  if (backend_ == Backend::timer && !replay.has_seen_a_program()) {
+    throw Error(ErrorKind::io, options_.command.front(),
+                "did not load the agent, as static, 32-bit and set-user-ID programs do not; "
+                "record CPU time with --backend perf");
+  }
+  const RecordSummary summary{backend_, recording.totals(), batch.losses.records,
+                              replay.has_late_jit_maps()};
+  report_gaps(summary, batch.losses, diagnostics);
+  return summary;
+}
+
+int64_t Recorder::system_time_ns() const {
+  return process_status(target_->pid()).value_or(TaskStatus{}).system_ns;
+}
+
+void Recorder::report_gaps(const RecordSummary& summary, Loss losses,
+                           Diagnostics& diagnostics) const {
+  if (losses.records > 0) {
+    diagnostics.warn("lost-samples",
+                     fmt::format("{} records did not fit in the buffers, so totals are too low; "
+                                 "sample less often, or lower --stack-size",
+                                 format_count(losses.records)));
+  }
+  if (losses.throttlings > 0) {
+    diagnostics.warn("throttled",
+                     "the kernel slowed the sampling, so totals are too low; sample less often");
+  }
+  const int64_t missing_ns = system_time_ns() - system_time_at_start_ns_;
+  if (misses_kernel_ && summary.totals.cpu_samples > 0 && missing_ns > 0) {
+    diagnostics.note(
+        "no-kernel-time",
+        fmt::format("{} of CPU time in the kernel is not in the profile; run as root to see its "
+                    "stacks, or use --backend timer to charge it to its callers",
+                    format_duration(missing_ns)));
+  }
+  if (summary.totals.samples == 0) {
+    diagnostics.warn("no-samples",
+                     "nothing was sampled; record for longer, or see waiting with --event wall");
+  } else if (summary.totals.truncated * 20 > summary.totals.samples) {
+    diagnostics.note("truncated-stacks",
+                     "many stacks are cut; raise --stack-size, use --backend timer, which copies "
+                     "more, or keep frame pointers in the program");
+  }
+}
+
+bool Recorder::is_command_running() const {
+  return collector_ && target_->is_ours() && !target_->has_ended();
+}
+
+int Recorder::wait() {
+  if (!collector_) return 0;
+  collector_.reset();
+  return target_->wait(signals_);
+}
+
+}  // namespace profconv::sampler

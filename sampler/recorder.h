@@ -1,0 +1,50 @@
+// Records one target.
+//
+//     sources -> collector (its own thread) -> replay: unwind, name -> recording -> chunks
+#pragma once
+
+#include <memory>
+
+#include "libconvert/support/diagnostics.h"
+#include "sampler/collector.h"
+#include "sampler/recording.h"
+
+namespace profconv::sampler {
+
+struct RecordSummary {
+  Backend backend = Backend::perf;
+  Recording::Totals totals{};
+  int64_t lost = 0;
+  bool has_late_jit_maps = false;  // See `name_jit_frames`.
+};
+
+class Recorder {
+ public:
+  // Sets up everything that can be refused, and does not yet run the command. The calling thread
+  // must be the only one.
+  Recorder(RecordOptions options, Diagnostics& diagnostics);
+
+  // Records until the target ends, the duration is over or a signal says so. Call it once.
+  RecordSummary record(ChunkSink& sink, Diagnostics& diagnostics);
+
+  [[nodiscard]] bool is_command_running() const;
+  // Waits for the command, if it was started, and gives its exit status.
+  int wait();
+
+ private:
+  void set_up_perf();
+  void set_up_timers();
+  [[nodiscard]] int64_t system_time_ns() const;
+  void report_gaps(const RecordSummary& summary, Loss losses, Diagnostics& diagnostics) const;
+
+  RecordOptions options_;
+  Signals signals_;
+  std::unique_ptr<Target> target_;
+  Sources sources_;
+  Backend backend_ = Backend::perf;
+  bool misses_kernel_ = false;
+  int64_t system_time_at_start_ns_ = 0;
+  std::unique_ptr<Collector> collector_;
+};
+
+}  // namespace profconv::sampler

@@ -1,0 +1,62 @@
+// The samples that have not been written yet, and the tables that they point into.
+#pragma once
+
+#include <deque>
+#include <span>
+
+#include "libconvert/model/extent.h"
+#include "libconvert/model/sample.h"
+#include "libconvert/model/tables.h"
+#include "sampler/options.h"
+
+namespace profconv::sampler {
+
+class ChunkSink {
+ public:
+  ChunkSink() = default;
+  ChunkSink(const ChunkSink&) = delete;
+  ChunkSink& operator=(const ChunkSink&) = delete;
+  virtual ~ChunkSink() = default;
+
+  // Times are Unix time.
+  virtual void write(const Tables& tables, std::span<const Sample> samples, TimeRange range) = 0;
+};
+
+// All times given to it are on the events' clock.
+class Recording {
+ public:
+  Recording(const RecordOptions& options, ChunkSink& sink, int64_t start_ns);
+
+  [[nodiscard]] Tables& tables() { return tables_; }
+  [[nodiscard]] MetricId metric_of_spec(size_t spec) const { return metrics_[spec]; }
+
+  void add(const Sample& sample) { samples_.push_back(sample); }
+  // Writes a chunk if one is due. True if it also replaced the tables, so that all ids are void.
+  bool advance_to(int64_t time_ns);
+  void finish(int64_t end_ns);
+
+  struct Totals {
+    int64_t samples = 0;
+    int64_t truncated = 0;
+    int64_t cpu_samples = 0;
+    int64_t cpu_ns = 0;
+    int64_t duration_ns = 0;
+  };
+  // Of what was written.
+  [[nodiscard]] const Totals& totals() const { return totals_; }
+
+ private:
+  void write_chunk(int64_t end_ns);
+  void count(const Sample& sample);
+  bool shrink_tables();
+
+  ChunkSink& sink_;
+  int64_t unix_offset_ns_;
+  int64_t chunk_start_ns_;
+  Tables tables_;
+  std::vector<MetricId> metrics_;
+  std::deque<Sample> samples_;
+  Totals totals_;
+};
+
+}  // namespace profconv::sampler

@@ -1,0 +1,169 @@
+#include "sampler/replay.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "sampler/proc.h"
+
+namespace profconv::sampler {
+namespace {
+
+std::string_view state_name(char state) {
+  switch (state) {
+    case 'R':
+      return "RUNNABLE";
+    case 'D':
+      return "UNINTERRUPTIBLE";
+    case 'T':
+    case 't':
+      return "STOPPED";
+    default:
+      return "SLEEPING";
+  }
+}
+
+LabelSetId with_text(Tables& tables, LabelSetId set, std::string_view key, std::string_view text) {
+  const Label label{.key = tables.strings.intern(key), .text = tables.strings.intern(text)};
+  return tables.label_sets.intern(set, tables.labels.intern(label));
+}
+
+}  // namespace
+
+Replay::Replay(const RecordOptions& options, Recording& recording)
+    : options_(options),
+      recording_(recording),
+      wall_spec_(options.find(EventKind::wall)),
+      oldest_jit_map_s_(options.pid != 0 ? 0 : now_ns(CLOCK_REALTIME) / second_ns - 1),
+      namer_(recording.tables()) {}
+
+void Replay::play(const EventBatch& batch) {
+  fresh_jit_maps_.clear();
+  for (const Event& event : batch.events) {
+    std::visit([&](const auto& what) { on(event, what); }, event.what);
+  }
+  if (batch.is_last) return recording_.finish(batch.end_ns);
+  if (recording_.advance_to(batch.end_ns)) namer_.forget_ids();
+  forget_ended_processes(batch.end_ns);
+}
+
+void Replay::on(const Event& event, const Hit& hit) {
+  const EventSpec& spec = options_.events[hit.spec];
+  Trace trace{unwinder_.unwind(hit.stack, process_of(event.pid).space), hit.kernel_addresses};
+  if (spec.kind == EventKind::cpu) {
+    // What a thread's timer has left over at its end comes without a stack.
+    std::optional<Trace>& last = thread_of(event).running_at;
+    if (last && trace.user.frames.empty() && trace.kernel_addresses.empty()) trace = *last;
+    last = trace;
+  }
+  if (spec.is_recorded) {
+    Sample sample = sample_of(event, hit.spec, trace);
+    sample.count = hit.count;
+    sample.value = hit.value;
+    recording_.add(sample);
+  }
+}
+
+// A thread that is runnable, whether or not it has a CPU, is where its last CPU sample found it.
+void Replay::on(const Event& event, const WallTick& tick) {
+  RecordedThread& thread = thread_of(event);
+  if (tick.stack) thread.blocked_at = {unwinder_.unwind(*tick.stack, process_of(event.pid).space)};
+  const bool runs = tick.state == 'R';
+  const std::optional<Trace>& trace = runs ? thread.running_at : thread.blocked_at;
+  int64_t& unplaced_ns = runs ? thread.unplaced_running_ns : thread.unplaced_blocked_ns;
+  unplaced_ns += tick.elapsed_ns;
+  constexpr int64_t longest_wait_for_stack_ns = 100 * millisecond_ns;
+  const int64_t periods = unplaced_ns / options_.period_ns();
+  if (periods == 0 || (!trace && unplaced_ns < longest_wait_for_stack_ns)) return;
+
+  Sample sample = sample_of(event, *wall_spec_, trace.value_or(Trace{}));
+  sample.count = periods;
+  sample.value = periods * options_.period_ns();
+  sample.labels = with_text(recording_.tables(), sample.labels, "state", state_name(tick.state));
+  recording_.add(sample);
+  unplaced_ns -= sample.value;
+}
+
+void Replay::on(const Event& event, const Mapping& mapping) {
+  process_of(event.pid).space.map(mapping, modules_.module_of(event.pid, mapping));
+}
+
+void Replay::on(const Event& event, const ThreadStart& start) {
+  if (event.pid != start.parent_pid) {
+    processes_.erase(event.pid);
+    const Process& parent = process_of(start.parent_pid);
+    Process& child = process_of(event.pid);
+    child.name = parent.name;
+    child.space = parent.space;
+  }
+  const auto& relatives = process_of(start.parent_pid).threads;
+  const auto creator = relatives.find(start.parent_tid);
+  if (creator != relatives.end()) thread_of(event) = {.name = creator->second.name};
+}
+
+void Replay::on(const Event& event, const ThreadName& name) { thread_of(event).name = name.name; }
+
+void Replay::on(const Event& event, const ThreadEnd& /*end*/) {
+  process_of(event.pid).threads.erase(event.tid);
+}
+
+void Replay::on(const Event& event, const Exec& exec) {
+  has_seen_a_program_ = true;
+  processes_.erase(event.pid);
+  process_of(event.pid).name = exec.name;
+  thread_of(event).name = exec.name;
+}
+
+Process& Replay::process_of(int pid) {
+  const auto found = processes_.find(pid);
+  if (found != processes_.end()) return found->second;
+  return processes_.emplace(pid, Process{.jit_map = {pid, oldest_jit_map_s_}}).first->second;
+}
+
+RecordedThread& Replay::thread_of(const Event& event) {
+  Process& process = process_of(event.pid);
+  const auto [found, is_new] = process.threads.try_emplace(event.tid);
+  if (is_new) found->second.name = process.name;
+  return found->second;
+}
+
+Sample Replay::sample_of(const Event& event, size_t spec, const Trace& trace) {
+  Process& process = process_of(event.pid);
+  for (const CodeAddress code : trace.user.frames) {
+    if (code.module != nullptr) continue;
+    if (fresh_jit_maps_.insert(event.pid).second) process.jit_map.refresh();
+    if (!process.jit_map.exists()) without_jit_names_.insert(event.pid);
+    break;
+  }
+  Tables& tables = recording_.tables();
+  const Thread thread{.name = tables.strings.intern(thread_of(event).name),
+                      .process_name = tables.strings.intern(process.name),
+                      .id = event.tid,
+                      .process_id = event.pid};
+  return {.time_ns = event.time_ns,
+          .metric = recording_.metric_of_spec(spec),
+          .stack = namer_.intern(trace, process.jit_map),
+          .thread = tables.threads.intern(thread)};
+}
+
+// Not every source reports an exit. We run behind the events, so a process that is gone now is
+// kept until they have caught up.
+void Replay::forget_ended_processes(int64_t time_ns) {
+  if (time_ns < next_sweep_ns_) return;
+  next_sweep_ns_ = time_ns + second_ns;
+  std::erase_if(processes_, [&](const auto& entry) {
+    return entry.second.found_gone_ns.value_or(INT64_MAX) < time_ns;
+  });
+  for (auto& [pid, process] : processes_) {
+    if (!process.found_gone_ns && !is_running(pid)) process.found_gone_ns = now_ns();
+  }
+}
+
+bool Replay::has_late_jit_maps() const {
+  return std::ranges::any_of(without_jit_names_, [&](int pid) {
+    JitMap map(pid, oldest_jit_map_s_);
+    map.refresh();
+    return map.exists();
+  });
+}
+
+}  // namespace profconv::sampler

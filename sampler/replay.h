@@ -1,0 +1,55 @@
+// Follows the events in order of time: keeps track of the processes, and turns hits into samples.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "sampler/collector.h"
+#include "sampler/process.h"
+#include "sampler/recording.h"
+#include "sampler/stack_namer.h"
+
+namespace profconv::sampler {
+
+class Replay {
+ public:
+  // Both must outlive it.
+  Replay(const RecordOptions& options, Recording& recording);
+
+  void play(const EventBatch& batch);
+
+  // False if no source ever reported a program.
+  [[nodiscard]] bool has_seen_a_program() const { return has_seen_a_program_; }
+  // Whether generated code went without a name, for which there may be one by now.
+  [[nodiscard]] bool has_late_jit_maps() const;
+
+ private:
+  void on(const Event& event, const Hit& hit);
+  void on(const Event& event, const WallTick& tick);
+  void on(const Event& event, const Mapping& mapping);
+  void on(const Event& event, const ThreadStart& start);
+  void on(const Event& event, const ThreadName& name);
+  void on(const Event& event, const ThreadEnd& end);
+  void on(const Event& event, const Exec& exec);
+
+  Process& process_of(int pid);
+  RecordedThread& thread_of(const Event& event);
+  Sample sample_of(const Event& event, size_t spec, const Trace& trace);
+  void forget_ended_processes(int64_t time_ns);
+
+  const RecordOptions& options_;
+  Recording& recording_;
+  std::optional<size_t> wall_spec_;
+  int64_t oldest_jit_map_s_;
+
+  ModuleCache modules_;
+  Unwinder unwinder_;
+  StackNamer namer_;
+  std::map<int, Process> processes_;
+  int64_t next_sweep_ns_ = 0;
+  std::set<int> fresh_jit_maps_;  // The processes whose map was read during this batch.
+  std::set<int> without_jit_names_;
+  bool has_seen_a_program_ = false;
+};
+
+}  // namespace profconv::sampler

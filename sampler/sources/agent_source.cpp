@@ -1,0 +1,123 @@
+#include "sampler/sources/agent_source.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "sampler/symbols/elf_file.h"
+
+namespace profconv::sampler {
+namespace {
+
+constexpr std::string_view agent_prefix = "libprofconv_agent";
+
+// Beside the command, as in the build tree; or where it is installed.
+std::string find_agent(const std::string& name) {
+  std::error_code error;
+  const auto home = std::filesystem::read_symlink("/proc/self/exe", error).parent_path();
+  const auto installed = (home / PROFCONV_AGENT_DIRECTORY / name).lexically_normal();
+  for (const auto& path : {home / name, installed}) {
+    if (std::filesystem::exists(path, error)) return path;
+  }
+  throw Error(ErrorKind::io, installed, "the agent is missing; install profconv again");
+}
+
+std::string without_links(std::string_view path) {
+  std::error_code error;
+  const auto resolved = std::filesystem::canonical(path, error);
+  return error ? std::string(path) : resolved.string();
+}
+
+std::string preload_list(const std::string& agent, const std::string& command) {
+  const std::string program = find_program(command);
+  if (const auto file = ElfFile::open(program); file && !file->is_dynamically_linked()) {
+    throw Error(ErrorKind::io, program,
+                "is statically linked, so the agent cannot be loaded into it; link it dynamically, "
+                "or record CPU time with --backend perf");
+  }
+  if (agent.find_first_of(" :") != std::string::npos) {
+    throw Error(ErrorKind::io, agent,
+                "cannot be preloaded from a path with a space or a colon; install it elsewhere");
+  }
+  const char* others = getenv("LD_PRELOAD");
+  return others != nullptr && *others != '\0' ? fmt::format("{}:{}", agent, others) : agent;
+}
+
+}  // namespace
+
+bool is_agent(std::string_view module_name) { return module_name.starts_with(agent_prefix); }
+
+AgentSource::AgentSource(const RecordOptions& options)
+    : cpu_spec_(options.find(EventKind::cpu).value_or(0)), period_ns_(options.period_ns()) {
+  environment_["LD_PRELOAD"] =
+      preload_list(find_agent(fmt::format("{}.so", agent_prefix)), options.command.front());
+
+  // It has no name, so nothing is left behind if we are killed. Only touched pages take memory.
+  memory_ = File(memfd_create(channel_name, MFD_CLOEXEC | MFD_ALLOW_SEALING), channel_name);
+  void* memory = MAP_FAILED;
+  if (memory_.is_open() && ftruncate(memory_.descriptor(), sizeof(Channel)) == 0) {
+    fcntl(memory_.descriptor(), F_ADD_SEALS, F_SEAL_SHRINK);
+    memory =
+        mmap(nullptr, sizeof(Channel), PROT_READ | PROT_WRITE, MAP_SHARED, memory_.descriptor(), 0);
+  }
+  if (memory == MAP_FAILED) throw_system_error("", "share memory with the agent");
+  environment_[channel_variable] = fmt::format("/proc/{}/fd/{}", getpid(), memory_.descriptor());
+
+  channel_ = static_cast<Channel*>(memory);
+  const size_t stack_bytes = options.stack_bytes != 0 ? options.stack_bytes : SIZE_MAX;
+  channel_->settings = {.timer_period_ns = period_ns_,
+                        .stack_bytes = std::min(stack_bytes, most_agent_stack_bytes),
+                        .reports_processes = true};
+  channel_->last_drain_ns = now_ns();
+}
+
+AgentSource::~AgentSource() {
+  channel_->is_closed = true;
+  munmap(channel_, sizeof(Channel));
+}
+
+void AgentSource::drain(std::vector<Event>& events) {
+  const auto visit = [&](const auto& message) {
+    decode(message.header, {message.payload.data(), message.payload.size()}, events);
+  };
+  channel_->small.drain(visit);
+  channel_->large.drain(visit);
+  channel_->last_drain_ns = now_ns();
+}
+
+// A faulty program can write anything here, so `header` is a copy, and its size is not trusted.
+void AgentSource::decode(MessageHeader header, std::string_view room,
+                         std::vector<Event>& events) const {
+  const std::string_view payload = room.substr(0, header.payload_bytes);
+  const auto [first, second, third] = header.numbers;
+  const auto add = [&](auto what) {
+    events.push_back({header.time_ns, header.pid, header.tid, std::move(what)});
+  };
+  const auto add_hit = [&](Hit hit) {
+    const std::optional<ThreadState> state = value_at<ThreadState>(payload, 0);
+    if (!state) return;
+    add(ThreadName{std::string(text_at({state->name.data(), state->name.size()}, 0))});
+    hit.stack = {state->registers, std::string(payload.substr(sizeof(ThreadState)))};
+    add(std::move(hit));
+  };
+  switch (header.kind) {
+    case MessageKind::exec:
+      add(Exec{std::string(payload)});
+      // The agent knows only of files, so generated code may be anywhere else.
+      return add(Mapping{.end = UINT64_MAX});
+    case MessageKind::mapping:
+      return add(Mapping{first, second, third, without_links(payload)});
+    case MessageKind::thread_start:
+      return add(ThreadStart{static_cast<int>(first), static_cast<int>(second)});
+    case MessageKind::thread_end:
+      return add(ThreadEnd{});
+    case MessageKind::timer:
+      return add_hit(
+          {cpu_spec_, static_cast<int64_t>(first), static_cast<int64_t>(first * period_ns_)});
+  }
+}
+
+}  // namespace profconv::sampler

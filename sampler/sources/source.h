@@ -1,0 +1,35 @@
+// The one interface of the backends. A source records from its construction to its destruction.
+#pragma once
+
+#include <vector>
+
+#include "sampler/clock.h"
+#include "sampler/event.h"
+
+namespace profconv::sampler {
+
+struct Loss {
+  int64_t records = 0;
+  int64_t throttlings = 0;
+};
+
+class Source {
+ public:
+  Source() = default;
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+  virtual ~Source() = default;
+
+  // Appends, in any order, what has happened since the last call. It must be quick. `events` holds
+  // what the sources before this one found.
+  virtual void drain(std::vector<Event>& events) = 0;
+
+  // The longest that it can go between two drains.
+  [[nodiscard]] virtual int64_t patience_ns() const { return 10 * millisecond_ns; }
+  // These become readable when it should be drained sooner.
+  [[nodiscard]] virtual std::vector<int> descriptors() const { return {}; }
+  // All that it could not keep. Asked once, after the last drain.
+  [[nodiscard]] virtual Loss losses() const { return {}; }
+};
+
+}  // namespace profconv::sampler

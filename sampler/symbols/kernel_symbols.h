@@ -1,0 +1,31 @@
+// The kernel's functions, from /proc/kallsyms.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace profconv::sampler {
+
+class KernelSymbols {
+ public:
+  explicit KernelSymbols(std::string kallsyms);
+  KernelSymbols(const KernelSymbols&) = delete;
+  KernelSymbols& operator=(const KernelSymbols&) = delete;
+  ~KernelSymbols() = default;
+
+  // Empty if unknown, as all are to a user from whom the kernel hides its addresses.
+  [[nodiscard]] std::string_view name_at(uint64_t address) const;
+
+ private:
+  struct Entry {
+    uint64_t address;
+    std::string_view name;
+  };
+
+  std::string text_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace profconv::sampler
