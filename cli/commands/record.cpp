@@ -1,0 +1,76 @@
+// `profconv record`: samples a command or a running process.
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/record/recording_file.h"
+#include "cli/record/request.h"
+#include "libconvert/support/units.h"
+#include "sampler/recorder.h"
+
+namespace profconv::cli {
+namespace {
+
+// Every lower status may be the command's own.
+constexpr int exit_recorder_failed = 125;
+
+std::string describe(const sampler::RecordSummary& summary, const std::string& path) {
+  const auto& totals = summary.totals;
+  std::string cpu;
+  if (totals.cpu_ns > 0) {
+    const double rate_hz = static_cast<double>(totals.cpu_samples) * sampler::second_ns /
+                           static_cast<double>(totals.cpu_ns);
+    cpu = fmt::format(", {} of CPU at {} Hz", format_duration(totals.cpu_ns),
+                      format_count(std::llround(rate_hz)));
+  }
+  return fmt::format("{}: {} {} in {}{}; {} lost, {} cut; {} backend",
+                     path == "-" ? "standard output" : path, format_count(totals.samples),
+                     totals.samples == 1 ? "sample" : "samples",
+                     format_duration(totals.duration_ns), cpu, format_count(summary.lost),
+                     format_count(totals.truncated),
+                     summary.backend == sampler::Backend::timer ? "timer" : "perf");
+}
+
+// `recorder` outlives a failure, since the command must still be waited for.
+void record(const RecordRequest& request, std::optional<sampler::Recorder>& recorder) {
+  const RunOptions reporting{.quiet = request.quiet};
+  RecordingFile file(request.output_path, request.output_format);
+  run_reporting(reporting,
+                [&](Diagnostics& diagnostics) { recorder.emplace(request.options, diagnostics); });
+  if (request.options.pid != 0 && !request.quiet) {
+    print_message(fmt::format("recording process {}; Ctrl-C ends it", request.options.pid));
+  }
+  sampler::RecordSummary summary;
+  run_reporting(reporting, [&](Diagnostics& diagnostics) {
+    summary = recorder->record(file, diagnostics);
+    file.finish(summary.has_late_jit_maps, diagnostics);
+  });
+  if (request.quiet) return;
+  print_message(describe(summary, request.output_path));
+  if (recorder->is_command_running()) print_message("waiting for the command to end");
+}
+
+int run(const std::vector<std::string>& arguments) {
+  std::optional<sampler::Recorder> recorder;
+  try {
+    const std::optional<RecordRequest> request = parse_record_request(arguments);
+    if (!request) return exit_done;
+    record(*request, recorder);
+    return recorder->wait();
+  } catch (const sampler::CannotRun& error) {
+    print_message(error.what());
+    return error.exit_status();
+  } catch (const std::exception& error) {
+    print_message(error.what());
+    if (recorder) recorder->wait();
+    return exit_recorder_failed;
+  }
+}
+
+}  // namespace
+
+Command record_command() { return {"record", "Sample a command or a running process", run}; }
+
+}  // namespace profconv::cli

@@ -1,0 +1,20 @@
+target_link_libraries(test_record PRIVATE profconv_sampler)
+
+# The programs that are recorded: optimised, without frame pointers, and never sanitised.
+set_directory_properties(PROPERTIES LINK_OPTIONS "" COMPILE_OPTIONS
+  "-Wall;-Wextra;-O2;-g;-fomit-frame-pointer;-fno-optimize-sibling-calls")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/programs)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/programs)
+include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+link_libraries(Threads::Threads ${CMAKE_DL_LIBS})
+
+add_executable(workload programs/workload.cpp)
+add_executable(stress programs/stress.cpp)
+add_executable(forbid_perf programs/forbid_perf.cpp)
+add_executable(static_spin programs/static_spin.cpp)
+target_link_options(static_spin PRIVATE -static)
+add_library(plugin MODULE programs/plugin.cpp)
+
+# `dlopen("libplugin.so")` works only if the program itself is seen to be the caller.
+set_target_properties(workload stress PROPERTIES BUILD_RPATH "$ORIGIN")
+add_custom_target(recorded_programs DEPENDS workload stress forbid_perf static_spin plugin)

@@ -1,0 +1,5 @@
+#include "tests/record/programs/work.h"
+
+extern "C" __attribute__((visibility("default"))) void plugin_work(int milliseconds) {
+  burn(milliseconds);
+}

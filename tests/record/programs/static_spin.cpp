@@ -1,0 +1,3 @@
+#include "tests/record/programs/work.h"
+
+int main() { burn(100); }

@@ -1,0 +1,57 @@
+#include <catch2/catch.hpp>
+
+#include "sampler/symbols/demangle.h"
+#include "sampler/symbols/jit_map.h"
+#include "sampler/symbols/kernel_symbols.h"
+#include "sampler/symbols/module.h"
+
+using namespace profconv::sampler;
+
+TEST_CASE("one function has one name, however it was mangled or cloned") {
+  CHECK(demangle("_ZNSt6vectorIiSaIiEE9push_backERKi") ==
+        "std::vector<int, std::allocator<int> >::push_back");
+  CHECK(demangle("_ZN4shop5heavyEi.constprop.0.cold") == "shop::heavy");
+  CHECK(demangle("_Znwm@plt") == "operator new@plt");
+  CHECK(demangle("parse.isra.0") == "parse");
+  CHECK(demangle("memcpy@@GLIBC_2.14") == "memcpy");
+  CHECK(demangle("_ZN4mill13Mill$LT$T$GT$5grind17h0123456789abcdefE.llvm.12") ==
+        "mill::Mill<T>::grind");
+  CHECK(demangle("_RNvNtCs1234_4mill5wheel4turn") == "mill::wheel::turn");
+  CHECK(demangle("main.partition") == "main.partition");
+}
+
+TEST_CASE("a perf map's names lose their tiers and signatures") {
+  CHECK(parse_jit_name("JS:*hot /my app/a.js:3:13") == JitFunction{"hot", "/my app/a.js", 3});
+  CHECK(parse_jit_name("JS:~get size node:fs:1:2") == JitFunction{"get size", "node:fs", 1});
+  CHECK(parse_jit_name("LazyCompile:^ a.js:7") == JitFunction{"(anonymous)", "a.js", 7});
+  CHECK(parse_jit_name("long a.B.c(int, long)").name == "a.B.c");
+  CHECK(parse_jit_name("StubRoutines (1)").name == "StubRoutines (1)");
+}
+
+TEST_CASE("a new range cuts into those that it overlaps") {
+  RangeMap<char> map;
+  map.assign(10, 40, 'a');
+  map.assign(20, 30, 'b');
+  map.erase(25, 35);
+  std::string found;
+  for (uint64_t address = 5; address <= 40; address += 5) {
+    found += map.find(address) != nullptr ? *map.find(address) : '.';
+  }
+  CHECK(found == ".aab..a.");
+}
+
+TEST_CASE("kernel symbols are functions with known addresses") {
+  const KernelSymbols symbols("0100 T first\n0180 d data\n0200 t second\t[ext4]\n");
+  CHECK(symbols.name_at(0xff).empty());
+  CHECK(symbols.name_at(0x190) == "first");
+  CHECK(symbols.name_at(0x200) == "second");
+  CHECK(KernelSymbols("0000 T hidden\n").name_at(0x100).empty());
+}
+
+TEST_CASE("each PLT stub is named for the function that it calls") {
+  Module self("self", ElfFile::open("/proc/self/exe"));
+  const std::vector<Symbol>& symbols = self.symbols().all();
+  const auto stub = std::ranges::find(symbols, "elf_begin@plt", &Symbol::name);
+  REQUIRE(stub != symbols.end());
+  CHECK(self.symbols().find(stub->address + 4)->name == "elf_begin@plt");
+}
