@@ -108,7 +108,7 @@ struct JsonReader::State {
               text.data() + first_control_in_string(text));
     }
     check(error);
-    find_backslash(text.data());
+    find_backslash(text);
     check(document.get_value().get(value));
     reached_value();
   }
@@ -124,12 +124,12 @@ struct JsonReader::State {
 
   // Strings are met in order, so one search for a backslash serves many.
   std::string_view content_of(std::string_view written) {
-    if (next_backslash < written.data()) find_backslash(written.data());
+    if (next_backslash < written.data()) find_backslash(written);
     return next_backslash < written.data() + written.size() ? unescape(written) : written;
   }
 
-  void find_backslash(const char* from) {
-    const size_t found = text.find('\\', static_cast<size_t>(from - text.data()));
+  void find_backslash(std::string_view from) {
+    const size_t found = text.find('\\', static_cast<size_t>(from.data() - text.data()));
     next_backslash = text.data() + std::min(found, text.size());
   }
 
@@ -156,7 +156,7 @@ void JsonReader::start(PodVector<char>& text, uint64_t offset) {
 }
 
 void JsonReader::start(const JsonReader& outer, std::string_view part) {
-  state_->start(part, outer.state_->offset_of(part.data()));
+  state_->start(part, outer.state_->offset_of(&part.front()));
 }
 
 JsonType JsonReader::type() const {
