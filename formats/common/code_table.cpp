@@ -5,10 +5,15 @@
 #include <algorithm>
 #include <ranges>
 
+#include "profconv/error.h"
+
 namespace profconv {
 namespace {
 
 constexpr std::string_view unknown_name = "[unknown]";
+// Each use of a location makes this many frames, so a small file could ask for any amount of
+// memory.
+constexpr size_t max_inlined = 1024;
 
 int32_t to_line(int64_t line) {
   return line > 0 && line <= INT32_MAX ? static_cast<int32_t>(line) : 0;
@@ -69,31 +74,47 @@ StackId LocationStacks::stack(std::span<const uint64_t> locations) {
 }
 
 LocationStacks::Run LocationStacks::resolve(const CodeTable::Location& location) {
-  const auto start = static_cast<uint32_t>(entries_.size());
-  const bool has_mapping = location.mapping < code_.mappings.size();
-  const CodeTable::Mapping mapping =
-      has_mapping ? code_.mappings[location.mapping] : CodeTable::Mapping{};
-  const std::string_view module = code_.string(mapping.file, batch_.diagnostics);
-  const FrameKind kind = kind_of(location, module);
-
-  const auto add = [&](const CodeTable::Function& source, int64_t line) {
-    const std::string_view file = code_.string(source.file, batch_.diagnostics);
-    std::string name(code_.string(source.name, batch_.diagnostics));
-    if (name.empty()) name = file.empty() ? address_name(location.address, mapping, module) : file;
-    const FunctionId function = batch_.function({.name = batch_.string(name),
-                                                 .module = batch_.string(module),
-                                                 .file = batch_.string(file),
-                                                 .start_line = to_line(source.start_line)});
-    Frame frame{function, entries_.size() == start ? kind : inlined_kind(kind), to_line(line)};
-    if (name == no_stack_name || name == truncated_name) frame.kind = FrameKind::synthetic;
-    entries_.push_back({batch_.frame(frame), source.is_dropped});
-  };
-  for (const CodeTable::Line& line : std::views::reverse(location.lines)) {
-    const bool is_defined = line.function < code_.functions.size();
-    add(is_defined ? code_.functions[line.function] : CodeTable::Function{}, line.line);
+  if (location.lines.size() > max_inlined) {
+    throw Error(ErrorKind::bad_input, "",
+                fmt::format("has a location with over {} inlined functions; it is probably damaged",
+                            max_inlined));
   }
-  if (location.lines.empty()) add({}, 0);
+  const auto start = static_cast<uint32_t>(entries_.size());
+  const FrameKind kind = kind_of(location, module_of(location));
+  const auto add = [&](const CodeTable::Line& line) {
+    Frame frame{function(line.function, location),
+                entries_.size() == start ? kind : inlined_kind(kind), to_line(line.line)};
+    const Tables& tables = batch_.tables;
+    const std::string_view name = tables.strings[tables.functions[frame.function].name];
+    if (name == no_stack_name || name == truncated_name) frame.kind = FrameKind::synthetic;
+    entries_.push_back({batch_.frame(frame), code_.function(line.function).is_dropped});
+  };
+  std::ranges::for_each(std::views::reverse(location.lines), add);
+  if (location.lines.empty()) add({.function = CodeTable::absent});
   return {start, static_cast<uint32_t>(entries_.size())};
+}
+
+FunctionId LocationStacks::function(uint64_t position, const CodeTable::Location& location) {
+  const CodeTable::Function source = code_.function(position);
+  const CodeTable::Mapping mapping = code_.mapping(location.mapping);
+  Function function{.name = string(source.name),
+                    .module = string(mapping.file),
+                    .file = string(source.file),
+                    .start_line = to_line(source.start_line)};
+  if (function.name == StringId::empty) function.name = function.file;
+  if (function.name == StringId::empty) {
+    function.name = batch_.string(address_name(location.address, mapping, module_of(location)));
+  }
+  return batch_.function(function);
+}
+
+StringId LocationStacks::string(int64_t index) {
+  const auto intern = [&] { return batch_.string(code_.string(index, batch_.diagnostics)); };
+  return code_.has_string(index) ? strings_.get(id_at<StringId>(index), intern) : intern();
+}
+
+std::string_view LocationStacks::module_of(const CodeTable::Location& location) {
+  return batch_.tables.strings[string(code_.mapping(location.mapping).file)];
 }
 
 }  // namespace profconv

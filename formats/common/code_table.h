@@ -12,7 +12,7 @@
 namespace profconv {
 
 struct CodeTable {
-  static constexpr uint64_t no_mapping = UINT64_MAX;
+  static constexpr uint64_t absent = UINT64_MAX;
 
   struct Mapping {
     int64_t file = 0;
@@ -31,7 +31,7 @@ struct CodeTable {
     int64_t line = 0;
   };
   struct Location {
-    uint64_t mapping = no_mapping;
+    uint64_t mapping = absent;
     uint64_t address = 0;
     std::vector<Line> lines{};  // The innermost inlined function first.
     FrameKind kind = FrameKind::unknown;
@@ -41,6 +41,14 @@ struct CodeTable {
   std::vector<Mapping> mappings;
   std::vector<Function> functions;
   std::vector<Location> locations;
+
+  // Both are empty if there is no such entry.
+  [[nodiscard]] Mapping mapping(uint64_t at) const {
+    return at < mappings.size() ? mappings[at] : Mapping{};
+  }
+  [[nodiscard]] Function function(uint64_t at) const {
+    return at < functions.size() ? functions[at] : Function{};
+  }
 
   [[nodiscard]] bool has_string(int64_t index) const {
     return static_cast<uint64_t>(index) < strings.size();
@@ -73,9 +81,13 @@ class LocationStacks {
   };
 
   Run resolve(const CodeTable::Location& location);
+  FunctionId function(uint64_t position, const CodeTable::Location& location);
+  StringId string(int64_t index);
+  std::string_view module_of(const CodeTable::Location& location);
 
   const CodeTable& code_;
   Batch& batch_;
+  IdCache<StringId, StringId> strings_;
   std::vector<Run> runs_;
   std::vector<Entry> entries_;
 };

@@ -27,7 +27,7 @@ void append_tag(std::string& out, int number, WireType type) {
 }  // namespace
 
 bool MessageBlock::is_full() const {
-  return bytes_.size() >= (size_t{4} << 20U) || entries_.size() >= (size_t{1} << 17U);
+  return bytes_.size() >= (size_t{8} << 20U) || entries_.size() >= (size_t{1} << 17U);
 }
 
 bool MessageBlock::parse(size_t index, Message& message) const {

@@ -67,14 +67,13 @@ bool TextInput::append_to(PodVector<char>& text, size_t size) {
 
 bool TextInput::next_is_line_end() {
   if (at_end()) return false;
-  const std::string_view next = input_.peek(unit_bytes());
-  const char32_t unit =
-      next.size() == 1 ? static_cast<unsigned char>(next[0]) : unit_at(next.data());
+  const char32_t unit = first_unit(input_.peek(unit_bytes()));
   return unit == '\r' || unit == '\n';
 }
 
-char32_t TextInput::unit_at(const char* bytes) const {
+char32_t TextInput::first_unit(std::string_view bytes) const {
   const char32_t first = static_cast<unsigned char>(bytes[0]);
+  if (encoding_ == Encoding::bytes) return first;
   const char32_t second = static_cast<unsigned char>(bytes[1]);
   return encoding_ == Encoding::utf16_le ? second << 8U | first : first << 8U | second;
 }
@@ -85,8 +84,8 @@ bool TextInput::append_utf16(PodVector<char>& text, size_t size) {
   std::string decoded;
   size_t at = 0;
   for (; at < size && at + 2 <= bytes.size(); at += 2) {
-    char32_t code_point = unit_at(&bytes[at]);
-    const char32_t next = at + 4 <= bytes.size() ? unit_at(&bytes[at + 2]) : 0;
+    char32_t code_point = first_unit(bytes.substr(at));
+    const char32_t next = at + 4 <= bytes.size() ? first_unit(bytes.substr(at + 2)) : 0;
     if (is_high_surrogate(code_point) && is_low_surrogate(next)) {
       code_point = 0x10000 + ((code_point - 0xD800) << 10U) + (next - 0xDC00);
       at += 2;

@@ -24,7 +24,7 @@ class TextInput {
 
   bool append_utf16(PodVector<char>& text, size_t size);
   [[nodiscard]] size_t unit_bytes() const { return encoding_ == Encoding::bytes ? 1 : 2; }
-  [[nodiscard]] char32_t unit_at(const char* bytes) const;
+  [[nodiscard]] char32_t first_unit(std::string_view bytes) const;
   bool next_is_line_end();
 
   Input& input_;

@@ -33,8 +33,9 @@ bool is_banner(std::string_view text) {
   if (is_title(text) || text == "^C" || text.starts_with('#')) return true;
   if (text.starts_with("dtrace: "))
     return text.find(" matched ") != npos || text.ends_with("exited");
-  return all_digits(take_first_word(text)) && all_digits(take_first_word(text)) &&
-         take_first_word(text).find(':') != npos;
+  const std::string_view cpu = take_first_word(text);
+  const std::string_view probe_id = take_first_word(text);
+  return all_digits(cpu) && all_digits(probe_id) && take_first_word(text).find(':') != npos;
 }
 
 bool is_kernel(std::string_view module) {

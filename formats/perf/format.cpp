@@ -50,8 +50,9 @@ class BlockParser {
     // A command such as `dd` looks like an address, but a frame has no time.
     const std::optional<Header> header = parse_header(line);
     const bool has_time = header && header->time_ns;
-    const bool awaits_frames =
-        header_ && !(header && header->is_marked() && !header_->rest.empty());
+    const bool is_next_one_liner =
+        header_ && !header_->rest.empty() && header && header->is_marked();
+    const bool awaits_frames = header_ && !is_next_one_liner;
     if (awaits_frames && !has_time && add_frame_or_source(line)) return;
 
     if (header && (header->is_marked() || !header_) && !line.starts_with('\t')) {

@@ -136,7 +136,7 @@ class DictionaryReader {
       fail("its string table lacks the names of its sample types; it is cut short or damaged");
     }
     if (!damage.empty()) {
-      diagnostics_.warn("cut-profile", fmt::format("{}; {} samples were saved, and all that "
+      diagnostics_.warn("cut-profile", fmt::format("{}; {} sample records were saved, and all that "
                                                    "followed is lost",
                                                    damage, result_.sample_count));
     }

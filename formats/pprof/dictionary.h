@@ -14,7 +14,7 @@ namespace profconv::pprof {
 // Finds the position of an entry from its id, which may be any number but mostly counts from 1.
 class IdPositions {
  public:
-  static constexpr uint64_t absent = UINT64_MAX;
+  static constexpr uint64_t absent = CodeTable::absent;
 
   // Gives `id` the next position. False if it has one.
   bool add(uint64_t id);

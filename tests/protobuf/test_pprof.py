@@ -115,11 +115,15 @@ class ReadTest(PipedTest):
     def test_a_file_cut_among_its_samples_gives_the_whole_ones(self):
         cut = gzip.decompress(self.converted("a 1\nb 2\nc 4\n", "out.pb"))[:-2]
         self.assertEqual(self.read(cut), {"a": 1, "b": 2})
-        self.assertIn("2 samples were saved", self.said(cut))
+        self.assertIn("2 sample records were saved", self.said(cut))
 
     def test_a_length_is_not_trusted(self):
         data = pprof(CPU, [("a", [1, 2])]) + b"\x32\xff\xff\xff\xff\x07"
         self.assertIn("cut short", self.said(data))
+
+    def test_inlining_cannot_multiply_a_small_file(self):
+        data = pprof(["n/count"], [("a", [1])]) + field(4, {1: 5, 4: [{1: 1000}] * 2000})
+        self.assertIn("inlined", self.said(data + field(2, {1: (5,) * 2000, 2: 1}), status=1))
 
     def test_legacy_formats_are_named(self):
         for data in b"--- contentionz 1 ---\n", b"goroutine profile: total 4\n", b"heap profile: 1: 2\n":
