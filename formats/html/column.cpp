@@ -10,7 +10,7 @@ namespace profconv::html {
 namespace {
 
 constexpr size_t block_bytes = size_t{512} << 10U;
-// Level 6 makes a large page a tenth smaller, and takes three times as long.
+// The fastest: compression is on the path of every default conversion.
 constexpr int deflate_level = 1;
 
 std::string deflated(std::string_view bytes) {

@@ -16,7 +16,14 @@ class Column {
  public:
   explicit Column(std::string_view name) : name_(name) {}
 
-  void add(uint64_t number) { append_varint(bytes_, number); }
+  void add(uint64_t number) {
+    // Most numbers are one byte, and this much is inlined.
+    if (number < 0x80) {
+      bytes_.push_back(static_cast<char>(number));
+    } else {
+      append_varint(bytes_, number);
+    }
+  }
   void add_signed(int64_t number) { add(zigzag(static_cast<uint64_t>(number))); }
   void add_text(std::string_view text) {
     add(text.size());

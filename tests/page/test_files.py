@@ -24,7 +24,7 @@ class PageFile(CommandTest):
                         for block in re.findall(r"^[a-z]+:(eA[\w+/=]+)$", page, re.MULTILINE))
         self.assertIn(b"java.util.HashMap", data)
         self.assertNotIn(b"CompilerThre", data)
-        self.assertNotIn(b"CompileBroker", data)
+        self.assertNotIn(b"compiler_thread_loop", data)
 
 
 class Svg(CommandTest):

@@ -1,7 +1,7 @@
 // Decodes the cells, and orders them for the passes that every new view makes over them.
 //
-// The file has cells in order of time. Summing those by stack would miss the cache at each one, and
-// take five times as long. So they are dealt into buckets of one metric and of neighbouring stacks.
+// The file has cells in order of time. Summing those by stack would miss the cache at each one, so
+// they are dealt into buckets of one metric and of neighbouring stacks.
 
 /** @import { ColumnReader } from './columns.js' */
 /** @import { Cells, Columns, Header, Steps, Weight } from './decode.js' */

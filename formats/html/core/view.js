@@ -1,5 +1,5 @@
 // Everything that the reader has chosen, and its form as a URL fragment. docs/page.md lists the
-// keys; links to old pages never meet a new script, but `--highlight` and the like rely on them.
+// keys. Links and `WriteOptions::initial_view` rely on them, so none may change its meaning.
 import { exactDuration, parseDuration } from './units.js';
 
 /** @import { Header } from './decode.js' */

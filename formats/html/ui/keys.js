@@ -107,7 +107,8 @@ export function bindKeys(app, search) {
 
   addEventListener('keydown', (event) => {
     if (event.defaultPrevented || event.altKey || dialog.open) return;
-    const key = event.ctrlKey || event.metaKey ? `Ctrl+${event.key.toUpperCase()}` : event.key;
+    const chord = `Ctrl+${event.shiftKey ? 'Shift+' : ''}${event.key.toUpperCase()}`;
+    const key = event.ctrlKey || event.metaKey ? chord : event.key;
     const { target } = event;
     if (target instanceof HTMLInputElement && key !== 'Ctrl+F') {
       if (key === 'Escape') target.blur();

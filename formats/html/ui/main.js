@@ -75,6 +75,6 @@ start().catch((error) => {
   byId('loading').hidden = false;
   byId('loading').textContent =
     `This page cannot be shown: ${error}. The file may be damaged, ` +
-    'or the browser older than 2023.';
+    'or the browser older than 2024.';
   throw error;
 });
