@@ -3,7 +3,7 @@
 
 Usage: STACKCOLLAPSE_PERF=FlameGraph/stackcollapse-perf.pl bench/perf_script.py [TEXT]
 
-TEXT holds one event, with periods. Without it, a seeded text of about 100 MB is made up.
+TEXT holds one event, with periods. Without it, a seeded text of about 45 MB is made up.
 """
 import os
 import random
@@ -26,7 +26,7 @@ def make_text(path: Path) -> None:
         return f"\t{0x400000 + function * 512 + offset:16x} {name}+{offset:#x} (/usr/bin/shop)\n"
 
     with path.open("w") as text:
-        for sample in range(60_000):
+        for sample in range(30_000):
             function, frames = 0, []
             for _ in range(chance.randint(5, 30)):
                 call = chance.choices(range(3), (12, 2, 1))[0]

@@ -23,7 +23,7 @@ class CollapsedTest(PipedTest):
 
     def test_comments_are_no_stacks_but_private_methods_are(self):
         text = "# pid 1234\n// run 2\n#note\n\n#secret;load 3\n"
-        self.assertEqual(self.read(text, "--strict"), {"#secret;load": 3})
+        self.assertEqual(self.read(text, "--strict", "--reverse"), {"load;#secret": 3})
 
     def test_junk_is_counted_and_the_first_is_named(self):
         text = "Profiling...\nmain;load 3\nmain;save 1,5\nTotal: 4\n4\nmain;idle nan\n"
