@@ -13,10 +13,10 @@ namespace {
 constexpr size_t record_head_bytes = 32;  // Its size, its type and its time.
 constexpr uint64_t events_per_milestone = 64;
 
-}  // namespace
+constexpr uint64_t listed_events = 4096;
 
 // Events that start well after the chunk's stated end.
-struct Chunk::LateEvents {
+struct LateEvents {
   LateEvents(const Header& header, const TickClock& clock) {
     const auto duration_ns = static_cast<double>(header.duration_ns);
     const auto to_ticks = [&](double ns) {
@@ -27,6 +27,7 @@ struct Chunk::LateEvents {
   }
 
   void note(int64_t ticks) {
+    ++events;
     if (ticks < least_ticks || ticks > most_ticks) return;
     ++count;
     latest_ticks = std::max(latest_ticks, ticks);
@@ -34,14 +35,18 @@ struct Chunk::LateEvents {
 
   int64_t least_ticks;
   int64_t most_ticks;
+  uint64_t events = 0;
   uint64_t count = 0;
   int64_t latest_ticks = 0;
 };
+
+}  // namespace
 
 Chunk::Chunk(const Header& header, uint64_t file_offset, ChunkBytes bytes)
     : header_(header), file_offset_(file_offset), bytes_(std::move(bytes)), clock_(header) {
   read_metadata();
   walk_records();
+  correct_clock();
 }
 
 // Nothing unless a whole record is there. Its head must be loaded.
@@ -77,11 +82,10 @@ void Chunk::read_metadata() {
   }
   if (!newest) throw Damage("its metadata is missing");
   metadata_.emplace(newest->body);
-  event_counts_.resize(metadata_->types().size());
+  events_.resize(metadata_->types().size());
 }
 
 void Chunk::walk_records() {
-  LateEvents late(header_, clock_);
   uint64_t events = 0;
   uint64_t strangers = 0;
   size_t loaded_end = 0;
@@ -97,9 +101,11 @@ void Chunk::walk_records() {
       if (offset + record->size > loaded_end)
         loaded_end = bytes_.load(offset, offset + record->size);
       const Type* type = metadata_->find(record->type_id);
-      ++(type == nullptr ? strangers : event_counts_[type->index]);
-      late.note(
-          clock_.ticks_since_start(Cursor(record->body.at(), record->body.at() + 9).varint()));
+      if (type == nullptr) {
+        ++strangers;
+      } else if (EventList& list = events_[type->index]; ++list.count <= listed_events) {
+        list.offsets.push_back(offset);
+      }
       if (++events % events_per_milestone == 0) milestones_.push_back(offset);
     }
     offset += record->size;
@@ -124,7 +130,6 @@ void Chunk::walk_records() {
                     file_offset_),
         strangers);
   }
-  correct_clock(late, events);
 }
 
 // Those that lie past the damage are found from the other end: each leads to the one before.
@@ -144,9 +149,22 @@ void Chunk::recover_checkpoints() {
 }
 
 // Some JVMs state their processor's nominal frequency, though its counter runs at another.
-void Chunk::correct_clock(const LateEvents& late, uint64_t events) {
-  const bool is_ours = metadata_->find(context_event) != nullptr;
-  if (is_ours || late.count < std::max<uint64_t>(3, events / 1000)) return;
+void Chunk::correct_clock() {
+  const auto find_late = [&](size_t part, size_t parts) {
+    LateEvents late(header_, clock_);
+    for_each_event(
+        [&](const Type&, Cursor event) {
+          late.note(clock_.ticks_since_start(
+              Cursor(event.at(), event.at() + record_head_bytes).varint()));
+        },
+        part, parts);
+    return late;
+  };
+  // Events are roughly in order, so the last part tells whether to look at them all.
+  const size_t parts = std::clamp<size_t>(milestones_.size() / 16, 1, 32);
+  if (metadata_->find(context_event) != nullptr || find_late(parts - 1, parts).count == 0) return;
+  const LateEvents late = find_late(0, 1);
+  if (late.count < std::max<uint64_t>(3, late.events / 1000)) return;
   const std::string seeming = format_duration(clock_.duration_ns(late.latest_ticks));
   const double stated_ghz = clock_.ticks_per_ns();
   clock_.set_rate(late.latest_ticks + 1, header_.duration_ns);
@@ -177,15 +195,22 @@ const Pools& Chunk::pools() const {
 void Chunk::for_each_of(const Type* type, const std::function<void(const Value&)>& visit) const {
   if (events_of(type) == 0) return;
   const Pools& constants = pools();
-  for_each_event([&](const Type& found, Cursor event) {
-    if (&found != type) return;
+  const auto visit_whole = [&](Cursor event) {
     try {
-      const Value value(constants, found, event.at());
-      skip_value(event, found);
+      const Value value(constants, *type, event.at());
+      skip_value(event, *type);
       visit(value);
     } catch (const Damage&) {
       return;
     }
+  };
+  if (events_of(type) <= listed_events) {
+    for (const size_t offset : events_[type->index].offsets)
+      visit_whole(record_at(offset).value().body);
+    return;
+  }
+  for_each_event([&](const Type& found, Cursor event) {
+    if (&found == type) visit_whole(event);
   });
 }
 

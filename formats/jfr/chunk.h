@@ -24,7 +24,7 @@ class Chunk {
   [[nodiscard]] const Metadata& metadata() const { return *metadata_; }
   [[nodiscard]] const TickClock& clock() const { return clock_; }
   [[nodiscard]] uint64_t events_of(const Type* type) const {
-    return type == nullptr ? 0 : event_counts_[type->index];
+    return type == nullptr ? 0 : events_[type->index].count;
   }
   // Indexed at first use.
   [[nodiscard]] const Pools& pools() const;
@@ -62,21 +62,24 @@ class Chunk {
     uint64_t type_id;
     Cursor body;
   };
-  struct LateEvents;
+  struct EventList {
+    uint64_t count = 0;
+    std::vector<size_t> offsets;  // Of the first few thousand, which for most types is all.
+  };
 
   [[nodiscard]] std::optional<Record> record_at(size_t offset) const;
   [[nodiscard]] std::optional<Record> load_record(size_t offset, uint64_t type_id) const;
   void read_metadata();
   void walk_records();
   void recover_checkpoints();
-  void correct_clock(const LateEvents& late, uint64_t events);
+  void correct_clock();
 
   Header header_;
   uint64_t file_offset_;
   mutable ChunkBytes bytes_;
   TickClock clock_;
   std::optional<Metadata> metadata_;
-  std::vector<uint64_t> event_counts_;
+  std::vector<EventList> events_;
   std::vector<size_t> checkpoints_;
   std::vector<size_t>
       milestones_;  // Where every so many events a record starts, and the last ends.

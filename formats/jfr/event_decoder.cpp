@@ -2,34 +2,21 @@
 
 #include <fmt/core.h>
 
-#include "formats/jfr/attribute_reader.h"
 #include "formats/jfr/context_reader.h"
-#include "formats/jfr/event_metrics.h"
 #include "formats/jfr/own_types.h"
-#include "formats/jfr/stack_reader.h"
+#include "formats/jfr/site_reader.h"
 
 namespace profconv::jfr {
 namespace {
 
-// A metric, declared at its first event in the window, so that only what is there is listed.
-struct Target {
-  Metric metric;
-  bool declared = false;
-  std::optional<MetricId> id{};
-};
+// Events are read a block ahead of their use, so that their stacks can be prefetched together.
+constexpr size_t block_events = 32;
 
-// How the events of one type become samples.
-struct Plan {
-  explicit Plan(const Type& type) : layout(type) {}
-
-  EventLayout layout;
-  std::optional<Target> target;
-  std::optional<Target> wall;  // For execution samples whose state says so.
-  std::optional<Target> leak;
-  FrameKind class_kind = FrameKind::object_class;
-  IdCache<FunctionId, FrameId> class_frames;
-  std::vector<std::pair<std::string_view, StringId>> wanted_fields;
-  bool is_done = false;  // Its metrics are declared, and none is wanted.
+struct Event {
+  EventPlan* plan = nullptr;
+  const char* at = nullptr;
+  int64_t time_ns = 0;
+  EventFields fields;
 };
 
 class EventDecoder {
@@ -39,185 +26,135 @@ class EventDecoder {
         settings_(part.settings),
         lookahead_(lookahead),
         batch_(batch),
-        window_(batch.needs().window),
         context_type_(chunk_.metadata().find(context_event)),
+        // A context holds whatever its time, and a slice may reach into the window from before it.
+        window_(context_type_ == nullptr ? batch.needs().window : TimeRange::all()),
         plans_(chunk_.metadata().types().size()) {}
 
-  void add(const Type& type, Cursor event) {
-    std::unique_ptr<Plan>& plan = plans_[type.index];
-    if (!plan) plan = make_plan(type);
-    if (plan->is_done) return;
+  void add(const Type& type, Cursor cursor) {
+    std::unique_ptr<EventPlan>& plan = plans_[type.index];
+    if (!plan) plan = std::make_unique<EventPlan>(type, chunk_, settings_, batch_);
+    if (plan->is_done()) return;
+    Event& event = block_[waiting_];
+    event.plan = plan.get();
+    event.at = cursor.at();
     try {
-      if (&type == context_type_) {
-        context_ = Context{};
-        context_ = read_context(Value(chunk_.pools(), type, event.at()), batch_);
-      } else {
-        add_event(*plan, type, event);
-      }
+      plan->layout().read(cursor, event.fields);
     } catch (const Damage& damage) {
-      batch_.diagnostics.warn("bad-event",
-                              fmt::format("byte {}: an event is left out, as {}",
-                                          chunk_.file_offset_of(event.at()), damage.what()));
+      return leave_out(event, damage);
     }
+    event.time_ns = chunk_.clock().time_ns(event.fields[Role::time]);
+    if (!window_.contains(event.time_ns)) return;
+    stack_keys_[waiting_] = event.fields[Role::stack];
+    if (++waiting_ == block_events) flush();
+  }
+
+  void flush() {
+    if (waiting_ == 0) return;
+    if (!sites_) sites_.emplace(chunk_, lookahead_.spans, batch_);
+    sites_->prefetch_stacks({stack_keys_.data(), waiting_});
+    for (const Event& event : std::span(block_.data(), std::exchange(waiting_, 0))) {
+      try {
+        if (context_type_ == nullptr) {
+          add_sample(event);
+        } else {
+          add_own(event);
+        }
+      } catch (const Damage& damage) {
+        leave_out(event, damage);
+      }
+    }
+  }
+
+  void report_lost_stacks() {
+    if (lost_stacks_ == 0) return;
+    batch_.diagnostics.warn(
+        "missing-stack",
+        fmt::format("byte {}: a sample's stack is missing from this chunk, so it counts as {}",
+                    chunk_.file_offset(), no_stack_name),
+        lost_stacks_);
   }
 
  private:
-  std::unique_ptr<Plan> make_plan(const Type& type) {
-    auto plan = std::make_unique<Plan>(type);
-    const auto metric = metric_of(plan->layout, chunk_, settings_, batch_.needs().metric);
-    plan->is_done = !metric && &type != context_type_;
-    if (!metric) return plan;
-    plan->target = {*metric};
-    if (metric->name == "cpu") plan->wall = {standard_metric_of("wall", settings_)};
-    if (metric->name == "nativemem") plan->leak = {standard_metric_of("leak", settings_)};
-    if (type.name == "jdk.ObjectAllocationOutsideTLAB" ||
-        type.name == "jdk.ObjectAllocationSample") {
-      plan->class_kind = FrameKind::object_class_large;
+  void add_sample(const Event& event) {
+    EventPlan& plan = *event.plan;
+    Site& site = sites_->site(plan, event.fields);
+    const EventPlan::Route& route = site.route;
+    const bool has_leaked =
+        route.leak && lookahead_.leaks.contains(chunk_.file_offset_of(event.at));
+    if (!route.metric && !has_leaked) return;
+
+    Sample sample = sample_of(event, site, route.period);
+    sample.labels = sites_->labels_at(site, event.time_ns);
+    for (const auto& [name, key] : plan.wanted_fields()) {
+      const Value field = Value(chunk_.pools(), plan.type(), event.at)[name];
+      sample.labels = sites_->attributes().with_field(sample.labels, key, field);
     }
-    return plan;
+    if (route.metric) {
+      sample.metric = *route.metric;
+      batch_.add(sample);
+    }
+    if (has_leaked) {
+      sample.metric = *route.leak;
+      batch_.add(sample);
+    }
   }
 
-  std::optional<MetricId> declare(Plan& plan, Target& target) {
-    if (target.declared) return target.id;
-    target.declared = true;
-    const auto earlier = batch_.tables.find_metric(target.metric.name);
-    target.id = batch_.metric(earlier ? batch_.tables.metric(*earlier) : target.metric);
-    if (!target.id || !plan.wanted_fields.empty()) return target.id;
-    for (const Field* field : plan.layout.label_fields()) {
-      if (const auto key = batch_.label_key(field->name))
-        plan.wanted_fields.emplace_back(field->name, *key);
-    }
-    return target.id;
-  }
-
-  void add_event(Plan& plan, const Type& type, Cursor event) {
-    const EventLayout& layout = plan.layout;
-    const EventFields fields = layout.read(event);
-    const int64_t time_ns = chunk_.clock().time_ns(fields[Role::time]);
-    // A slice of our own may start before the window and reach into it.
-    if (!window_.contains(time_ns) && !context_) return;
-    if (!attributes_) attributes_.emplace(chunk_, lookahead_.spans, batch_);
-    Sample sample = weigh(layout, fields, time_ns);
-    if (context_) return add_in_context(plan, fields, sample);
-
-    const auto state = layout.has(Role::state)
-                           ? attributes_->state(checked(layout, Role::state), fields[Role::state])
-                           : AttributeReader::State{};
-    Target& target = plan.wall && state.means_wall ? *plan.wall : *plan.target;
-    const std::optional<MetricId> metric = declare(plan, target);
-    const std::optional<MetricId> leak = plan.leak ? declare(plan, *plan.leak) : std::nullopt;
-    if (target.metric.only_by_name && fields[Role::stack] != 0) {
-      target.metric.only_by_name = false;
-      batch_.tables.metrics[index_of(*batch_.tables.find_metric(target.metric.name))].only_by_name =
-          false;
-    }
-    if (!metric && !leak) {
-      plan.is_done = !plan.wall && !target.metric.only_by_name;
+  // In a file of our own, the last context says what an event is.
+  void add_own(const Event& event) {
+    EventPlan& plan = *event.plan;
+    if (&plan.type() == context_type_) {
+      context_ = Context{};  // If this one is damaged, the one before must not go on.
+      context_ = read_context(Value(chunk_.pools(), plan.type(), event.at), batch_);
       return;
     }
-    const bool has_leaked = leak && lookahead_.leaks.contains(chunk_.file_offset_of(event.at()));
-    if (!metric && !has_leaked) return;
-
-    if (target.metric.period != 0)
-      sample.value = multiply_weight(sample.count, target.metric.period);
-    locate(plan, fields, sample);
-    sample.labels = attributes_->with(sample.labels, state.label);
-    for (const auto& [name, key] : plan.wanted_fields) {
-      sample.labels = attributes_->with_field(sample.labels, key,
-                                              Value(chunk_.pools(), type, event.at())[name]);
-    }
-    if (metric) emit(sample, *metric);
-    if (has_leaked) emit(sample, *leak);
-  }
-
-  void add_in_context(Plan& plan, const EventFields& fields, Sample sample) {
+    if (!context_) return add_sample(event);
     if (!context_->metric) return;
+    const bool has_value = plan.layout().has(Role::value) || plan.layout().value_is_duration() ||
+                           context_->has_weights;
+    Sample sample = sample_of(event, sites_->site_in_context(plan, event.fields),
+                              has_value ? 0 : context_->period);
     if (context_->has_weights) {
       sample.count = context_->count;
       sample.value = context_->value;
-    } else if (!plan.layout.has(Role::value) && !plan.layout.value_is_duration()) {
-      sample.value = multiply_weight(sample.count, context_->period);
     }
-    locate(plan, fields, sample);
+    sample.metric = *context_->metric;
     sample.labels = context_->labels;
-    emit(sample, *context_->metric);
+    batch_.add(sample);
   }
 
-  [[nodiscard]] Sample weigh(const EventLayout& layout, const EventFields& fields,
-                             int64_t time_ns) const {
-    const auto number = [&](Role role) { return static_cast<int64_t>(fields[role]); };
-    Sample sample{.time_ns = time_ns,
-                  .count = layout.has(Role::count) ? number(Role::count) : 1,
-                  .value = number(Role::value)};
-    if (layout.has(Role::duration)) {
-      sample.duration_ns = std::max<int64_t>(chunk_.clock().duration_ns(number(Role::duration)), 0);
-    }
-    if (layout.value_is_ticks()) {
-      sample.value = layout.value_is_duration() ? sample.duration_ns
-                                                : chunk_.clock().duration_ns(sample.value);
-    }
-    if (std::abs(time_ns) > max_time_ns - sample.duration_ns)
+  Sample sample_of(const Event& event, const Site& site, int64_t period) {
+    Sample sample = event.plan->weigh(event.fields, chunk_.clock());
+    if (std::abs(event.time_ns) > max_time_ns - sample.duration_ns)
       throw Damage("its time is out of range");
+    if (period != 0) sample.value = multiply_weight(sample.count, period);
+    sample.time_ns = event.time_ns;
+    sample.stack = site.stack;
+    if (site.thread != nullptr) sample.thread = site.thread->id;
+    if (site.lost_stack) ++lost_stacks_;
     return sample;
   }
 
-  // Sets the thread, the stack, and the labels of spans and class.
-  void locate(Plan& plan, const EventFields& fields, Sample& sample) {
-    const EventLayout& layout = plan.layout;
-    if (layout.has(Role::thread)) {
-      auto& thread = attributes_->thread(checked(layout, Role::thread), fields[Role::thread]);
-      sample.thread = thread.id;
-      sample.labels = attributes_->span_labels(thread.spans.tags_at(sample.time_ns));
-    }
-    const Type& stack_type = checked(layout, Role::stack);
-    if (!stacks_) stacks_.emplace(chunk_.metadata(), chunk_.pools(), stack_type, batch_);
-    const std::optional<StackId> stack = stacks_->stack(fields[Role::stack]);
-    sample.stack = stack ? *stack : lose_stack();
-    if (!layout.has(Role::object_class)) return;
-    const auto found =
-        attributes_->object_class(checked(layout, Role::object_class), fields[Role::object_class]);
-    if (found.function == FunctionId::none) return;
-    const FrameId leaf = plan.class_frames.get(
-        found.function, [&] { return batch_.frame({found.function, plan.class_kind}); });
-    sample.stack = batch_.stack(sample.stack, leaf);
-    sample.labels = attributes_->with(sample.labels, found.label);
-  }
-
-  // Results are cached by a key's place in its pool, so a role must keep to one pool.
-  const Type& checked(const EventLayout& layout, Role role) {
-    const Type*& known = role_types_[static_cast<size_t>(role)];
-    if (known == nullptr) known = layout.type_of(role);
-    if (known != layout.type_of(role)) throw Damage("one of its fields has an odd type");
-    return *known;
-  }
-
-  StackId lose_stack() {
-    if (lost_stack_message_.empty()) {
-      lost_stack_message_ =
-          fmt::format("byte {}: a sample's stack is missing from this chunk, so it counts as {}",
-                      chunk_.file_offset(), no_stack_name);
-    }
-    batch_.diagnostics.warn("missing-stack", lost_stack_message_);
-    return batch_.no_stack();
-  }
-
-  void emit(Sample sample, MetricId metric) {
-    sample.metric = metric;
-    batch_.add(sample);
+  void leave_out(const Event& event, const Damage& damage) {
+    batch_.diagnostics.warn("bad-event",
+                            fmt::format("byte {}: an event is left out, as {}",
+                                        chunk_.file_offset_of(event.at), damage.what()));
   }
 
   const Chunk& chunk_;
   const Settings& settings_;
   const Lookahead& lookahead_;
   Batch& batch_;
-  const TimeRange window_;
   const Type* context_type_;
-  std::vector<std::unique_ptr<Plan>> plans_;
-  std::array<const Type*, static_cast<size_t>(Role::none)> role_types_{};
-  std::optional<AttributeReader> attributes_;
-  std::optional<StackReader> stacks_;
+  const TimeRange window_;
+  std::vector<std::unique_ptr<EventPlan>> plans_;
+  std::optional<SiteReader> sites_;
   std::optional<Context> context_;
-  std::string lost_stack_message_;
+  uint64_t lost_stacks_ = 0;
+
+  std::array<Event, block_events> block_;
+  std::array<uint64_t, block_events> stack_keys_{};
+  size_t waiting_ = 0;
 };
 
 }  // namespace
@@ -226,6 +163,8 @@ void decode_events(const ChunkPart& part, const Lookahead& lookahead, Batch& bat
   EventDecoder decoder(part, lookahead, batch);
   part.chunk.for_each_event([&](const Type& type, Cursor event) { decoder.add(type, event); },
                             part.part, part.parts);
+  decoder.flush();
+  decoder.report_lost_stacks();
 }
 
 }  // namespace profconv::jfr

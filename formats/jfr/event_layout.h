@@ -33,8 +33,8 @@ class EventLayout {
  public:
   explicit EventLayout(const Type& type);
 
-  EventFields read(Cursor event) const {
-    EventFields fields;
+  void read(Cursor event, EventFields& fields) const {
+    fields = {};
     for (const Step& step : steps_) {
       if (step.other == nullptr) {
         fields.values[static_cast<size_t>(step.role)] = event.varint();
@@ -42,7 +42,6 @@ class EventLayout {
         skip_field(event, *step.other);
       }
     }
-    return fields;
   }
 
   // The type of the field with that role, or null.

@@ -23,6 +23,7 @@ class Pool {
     if (key < by_small_key_.size() && by_small_key_[key] != absent) return by_small_key_[key];
     return index_.find(hash_step(0, key), [&](uint32_t at) { return entries_[at].key == key; });
   }
+  void prefetch(uint64_t key) const { index_.prefetch(hash_step(0, key)); }
   [[nodiscard]] const char* value_at(uint32_t position) const { return entries_[position].value; }
   [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(entries_.size()); }
 

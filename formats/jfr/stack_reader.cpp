@@ -32,42 +32,80 @@ StackReader::StackReader(const Metadata& metadata, const Pools& pools, const Typ
   has_usual_frames_ = is_usual_frame(*frame_type_);
   // To a writer that knows no kernel frames, "Native" is a Java method.
   native_means_c_ = kind_type_ != nullptr && pools.has_text(*kind_type_, "Kernel");
-  memos_.resize(std::bit_ceil(std::clamp(pools.of(*method_type_).size() * 4, 256U, 65536U)));
+  const uint32_t memos_per_method = batch.needs().detail.lines ? 8 : 2;
+  memos_.resize(std::bit_ceil(
+      std::clamp(pools.of(*method_type_).size() * memos_per_method, 256U, 1U << 17U)));
+
+  std::vector<FrameKind> kinds;
+  for (uint64_t key = 0; key < same_types_.size(); ++key) {
+    kinds.push_back(batch.needs().detail.tiers ? kind_of(key) : without_tier(kind_of(key)));
+    same_types_[key] =
+        static_cast<uint8_t>(std::find(kinds.begin(), kinds.end(), kinds.back()) - kinds.begin());
+  }
+}
+
+void StackReader::prefetch(std::span<const uint64_t> keys) const {
+  constexpr uint32_t cached_stacks = 8192;
+  constexpr ptrdiff_t usual_stack_bytes = 640;
+  const Pool& pool = pools_.of(type_);
+  if (pool.size() <= cached_stacks) return;
+  for (const uint64_t key : keys) pool.prefetch(key);
+  for (const uint64_t key : keys) {
+    const uint32_t position = pool.find(key);
+    if (position == Pool::absent) continue;
+    stacks_.prefetch(position);
+    const char* value = pool.value_at(position);
+    for (ptrdiff_t at = 0; at < std::min(usual_stack_bytes, pools_.end() - value); at += 64)
+      __builtin_prefetch(value + at);
+  }
 }
 
 StackId StackReader::read(const Value& trace) {
   Cursor cursor = trace.cursor_at("frames");
   frames_.resize(cursor.count());
   if (frames_.empty()) return batch_.no_stack();
-  for (FrameId& frame : frames_)
-    frame = has_usual_frames_ ? read_usual_frame(cursor) : read_any_frame(cursor);
-  StackId stack = trace["truncated"].number() != 0 ? batch_.truncated() : StackId::root;
-  for (size_t i = frames_.size(); i-- > 0;) stack = batch_.stack(stack, frames_[i]);
-  return stack;
+  if (has_usual_frames_) {
+    read_usual_frames(cursor);
+  } else {
+    for (FrameId& frame : frames_) frame = read_any_frame(cursor);
+  }
+  const StackId root = trace["truncated"].number() != 0 ? batch_.truncated() : StackId::root;
+  return batch_.tables.stacks.intern_all(root, frames_.rbegin(), frames_.rend());
 }
 
 // The hottest code in a conversion. Most frames fit in one word, and are then known by those of
-// its bytes that the query can tell apart, with no decoding at all.
-inline FrameId StackReader::read_usual_frame(Cursor& cursor) {
-  const uint64_t word = load_word(cursor.at());
-  const uint64_t method_end = ~word & more_bits;
-  const uint64_t line_end = method_end & (method_end - 1);
-  const uint64_t index_end = line_end & (line_end - 1);
-  const uint64_t type_end = index_end & (index_end - 1);
-  if (type_end == 0) return read_any_frame(cursor);
-
+// its bytes that the query can tell apart, with no decoding at all. The frames were checked
+// against the end of their record when the pool was indexed.
+void StackReader::read_usual_frames(Cursor cursor) {
   const Detail& detail = batch_.needs().detail;
-  const uint64_t last_end = detail.jvm_details ? index_end : detail.lines ? line_end : method_end;
-  const uint64_t type_bytes = (word & mask_through(type_end)) >> (std::countr_zero(index_end) + 1);
-  const uint64_t bytes = (word & mask_through(last_end)) | type_bytes
-                                                               << (std::countr_zero(last_end) + 1);
-  Memo& memo = memos_[hash_step(0, bytes) & (memos_.size() - 1)];
-  if (memo.bytes == bytes) {
-    cursor.advance(static_cast<size_t>(std::countr_zero(type_end)) / 8 + 1);
-  } else {
-    memo = {bytes, read_any_frame(cursor)};
+  const bool needs_line = detail.lines;
+  const bool needs_index = detail.jvm_details;
+  Memo* const memos = memos_.data();
+  const auto memo_shift = static_cast<unsigned>(64 - std::countr_zero(memos_.size()));
+  const char* at = cursor.at();
+  for (FrameId& frame : frames_) {
+    const uint64_t word = load_word(at);
+    const uint64_t method_end = ~word & more_bits;
+    const uint64_t line_end = method_end & (method_end - 1);
+    const uint64_t index_end = line_end & (line_end - 1);
+    const auto type_at = static_cast<size_t>(std::countr_zero(index_end)) / 8 + 1;
+    const auto type = static_cast<uint8_t>(at[type_at]);
+    if (type_at >= sizeof word || type >= same_types_.size()) {
+      Cursor rest(at, pools_.end());
+      frame = read_any_frame(rest);
+      at = rest.at();
+      continue;
+    }
+    const uint64_t last_end = needs_index ? index_end : needs_line ? line_end : method_end;
+    const uint64_t bytes = (word & mask_through(last_end)) << 8U | same_types_[type];
+    Memo& memo = memos[bytes * golden_ratio >> memo_shift];
+    if (memo.bytes != bytes) {
+      Cursor rest(at, pools_.end());
+      memo = {bytes, read_any_frame(rest)};
+    }
+    frame = memo.frame;
+    at += type_at + 1;
   }
-  return memo.frame;
 }
 
 FrameId StackReader::read_any_frame(Cursor& cursor) {

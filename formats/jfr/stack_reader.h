@@ -1,7 +1,9 @@
 // Turns a chunk's stack traces into a batch's stacks, each at its first use.
 #pragma once
 
+#include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -25,6 +27,9 @@ class StackReader {
     return found == StackId::root ? std::nullopt : std::optional(found);
   }
 
+  // Only a hint: stacks lie all over a large chunk, and each would cost several cache misses.
+  void prefetch(std::span<const uint64_t> keys) const;
+
  private:
   struct StoredFrame {
     uint64_t method = 0;
@@ -42,7 +47,7 @@ class StackReader {
   };
 
   StackId read(const Value& trace);
-  FrameId read_usual_frame(Cursor& cursor);
+  void read_usual_frames(Cursor cursor);
   FrameId read_any_frame(Cursor& cursor);
   FrameId frame(const StoredFrame& stored);
   FrameKind kind_of(uint64_t type_key);
@@ -63,6 +68,7 @@ class StackReader {
   PoolCache<Method> java_methods_;
   PoolCache<Method> native_methods_;
   PoolCache<StringId> class_names_;
+  std::array<uint8_t, 128> same_types_{};  // For each small type key, the first of its kind.
   std::vector<Memo> memos_;
   std::vector<FrameId> frames_;
   std::string scratch_;

@@ -35,6 +35,22 @@ class PrefixTree {
     return id_at<Id>(position);
   }
 
+  // `parent` followed by all of those items.
+  template <class Iterator>
+  Id intern_all(Id parent, Iterator first, Iterator last) {
+    while (first != last) {
+      // Held in locals, a run that is there already takes a few instructions an item.
+      const Node* const nodes = nodes_.data();
+      const size_t size = nodes_.size();
+      for (size_t at = size_t{index_of(parent)} + 1;
+           at < size && first != last && nodes[at] == Node{parent, *first}; ++first) {
+        parent = id_at<Id>(at++);
+      }
+      if (first != last) parent = intern(parent, *first++);
+    }
+    return parent;
+  }
+
   [[nodiscard]] Id parent_of(Id id) const { return nodes_[index_of(id)].parent; }
   [[nodiscard]] Item last_of(Id id) const { return nodes_[index_of(id)].item; }
   [[nodiscard]] size_t size() const { return nodes_.size(); }

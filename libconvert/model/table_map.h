@@ -14,7 +14,9 @@ class TreeMap {
  public:
   template <class MapItem>
   Id map(const PrefixTree<Id, Item>& from, PrefixTree<Id, Item>& to, Id id, MapItem map_item) {
-    if (mapped_.size() < from.size()) mapped_.resize(from.size());
+    if (mapped_.size() < from.size()) {
+      mapped_.resize(std::max(from.size(), mapped_.size() * 2), Id{});
+    }
     // Only the empty sequence maps to id 0, so 0 can also mean "not yet".
     for (; id != Id{} && mapped_[index_of(id)] == Id{}; id = from.parent_of(id))
       path_.push_back(id);
@@ -26,8 +28,12 @@ class TreeMap {
     return result;
   }
 
+  void prefetch(Id id) const {
+    if (index_of(id) < mapped_.size()) __builtin_prefetch(&mapped_[index_of(id)]);
+  }
+
  private:
-  std::vector<Id> mapped_;
+  PodVector<Id> mapped_;
   std::vector<Id> path_;
 };
 
@@ -40,6 +46,7 @@ class TableMap {
   FunctionId function(FunctionId id);
   FrameId frame(FrameId id);
   StackId stack(StackId id);
+  void prefetch(StackId id) const { stacks_.prefetch(id); }
   ThreadId thread(ThreadId id);
   LabelSetId labels(LabelSetId id);
 

@@ -1,12 +1,19 @@
 #include "libconvert/query/batch.h"
 
+#include "libconvert/query/fold.h"
 #include "libconvert/query/window.h"
 #include "libconvert/support/text.h"
 #include "profconv/error.h"
 
 namespace profconv {
 
-Batch::Batch(const Needs& needs) : needs_(needs) {}
+namespace {
+
+constexpr size_t recent_row_count = 8192;
+
+}  // namespace
+
+Batch::Batch(const Needs& needs) : needs_(needs), recent_rows_(recent_row_count, UINT32_MAX) {}
 
 std::optional<MetricId> Batch::metric(const Metric& metric) {
   Metric declared = metric;
@@ -16,7 +23,7 @@ std::optional<MetricId> Batch::metric(const Metric& metric) {
   Metric& known = tables.metrics[index_of(id)];
   if (declared.decimals > known.decimals) {
     const int64_t factor = power_of_ten(declared.decimals - known.decimals);
-    for (Sample& sample : samples_.rows()) {
+    for (Sample& sample : samples_) {
       if (sample.metric == id) sample.scale_weights(factor);
     }
   }
@@ -84,16 +91,39 @@ LabelSetId Batch::with_label(LabelSetId set, std::string_view key, int64_t numbe
       set, {.key = *id, .number = number, .unit = string(unit), .kind = LabelKind::number});
 }
 
-void Batch::add(Sample sample) {
+inline int64_t Batch::step_of(int64_t time_ns) {
+  if (!step_.contains(time_ns)) {
+    step_.start_ns = step_start(time_ns, needs_.origin_ns, needs_.step_ns);
+    step_.end_ns = step_.start_ns + needs_.step_ns;
+  }
+  return step_.start_ns;
+}
+
+inline void Batch::keep(const Sample& sample, const Metric& metric) {
+  Sample row{.time_ns = metric.shape == MetricShape::untimed ? needs_.origin_ns : sample.time_ns,
+             .count = metric.has_count ? sample.count : 0,
+             .value = metric.has_value ? sample.value : 0,
+             .metric = sample.metric,
+             .stack = sample.stack == StackId::root ? no_stack() : sample.stack,
+             .thread = sample.thread,
+             .labels = sample.labels};
+  if (needs_.detail.time == TimeDetail::exact) {
+    row.duration_ns = sample.duration_ns;
+  } else {
+    row.time_ns = needs_.step_ns > 0 ? step_of(row.time_ns) : 0;
+    uint32_t& recent = recent_rows_[key_hash(row) % recent_row_count];
+    if (recent < samples_.size() && same_key(samples_[recent], row))
+      return add_to(samples_[recent], row);
+    recent = static_cast<uint32_t>(samples_.size());
+  }
+  samples_.push_back(row);
+}
+
+void Batch::add(const Sample& sample) {
   const Metric& metric = tables.metric(sample.metric);
-  if (!metric.has_count) sample.count = 0;
-  if (!metric.has_value) sample.value = 0;
-  if (sample.stack == StackId::root) sample.stack = no_stack();
   if (metric.shape == MetricShape::untimed) {
     if (needs_.window != TimeRange::all()) throw_untimed();
-    sample.time_ns = needs_.origin_ns;
-    keep(sample);
-    return;
+    return keep(sample, metric);
   }
   if (sample.time_ns < -max_time_ns || sample.duration_ns < 0 || sample.duration_ns > max_time_ns ||
       sample.time_ns > max_time_ns - sample.duration_ns) {
@@ -101,16 +131,16 @@ void Batch::add(Sample sample) {
   }
   sample_range_.extend({sample.time_ns, sample.time_ns + std::max<int64_t>(sample.duration_ns, 1)});
   if (metric.shape == MetricShape::slice && sample.duration_ns > 0) {
-    add_slice(sample);
+    add_slice(sample, metric);
   } else if (needs_.window.contains(sample.time_ns)) {
-    keep(sample);
+    keep(sample, metric);
   }
 }
 
 // Cuts at the window's edges and at every step. The call is counted where it opens.
-void Batch::add_slice(Sample slice) {
+void Batch::add_slice(Sample slice, const Metric& metric) {
   const int64_t end_ns = std::min(slice.time_ns + slice.duration_ns, needs_.window.end_ns);
-  const int64_t scale = power_of_ten(tables.metric(slice.metric).decimals);
+  const int64_t scale = power_of_ten(metric.decimals);
   if (slice.time_ns < needs_.window.start_ns) {
     slice.time_ns = needs_.window.start_ns;
     slice.count = 0;
@@ -118,26 +148,14 @@ void Batch::add_slice(Sample slice) {
   while (slice.time_ns < end_ns) {
     slice.duration_ns = end_ns - slice.time_ns;
     if (needs_.step_ns > 0) {
-      const int64_t used_ns =
-          slice.time_ns - step_start(slice.time_ns, needs_.origin_ns, needs_.step_ns);
+      const int64_t used_ns = slice.time_ns - step_of(slice.time_ns);
       slice.duration_ns = std::min(slice.duration_ns, needs_.step_ns - used_ns);
     }
     slice.value = multiply_weight(slice.duration_ns, scale);
-    keep(slice);
+    keep(slice, metric);
     slice.time_ns += slice.duration_ns;
     slice.count = 0;
   }
-}
-
-void Batch::keep(Sample sample) {
-  if (needs_.detail.time == TimeDetail::exact) {
-    samples_.append(sample);
-    return;
-  }
-  sample.time_ns =
-      needs_.step_ns > 0 ? step_start(sample.time_ns, needs_.origin_ns, needs_.step_ns) : 0;
-  sample.duration_ns = 0;
-  samples_.add(sample);
 }
 
 }  // namespace profconv

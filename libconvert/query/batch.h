@@ -8,8 +8,9 @@
 #include <string_view>
 
 #include "libconvert/model/call_graph.h"
+#include "libconvert/model/sample.h"
 #include "libconvert/model/tables.h"
-#include "libconvert/query/fold.h"
+
 #include "libconvert/query/needs.h"
 #include "libconvert/support/diagnostics.h"
 
@@ -43,7 +44,7 @@ class Batch {
   LabelSetId with_label(LabelSetId set, std::string_view key, int64_t number,
                         std::string_view unit = {});
 
-  void add(Sample sample);
+  void add(const Sample& sample);
 
   [[nodiscard]] const Needs& needs() const { return needs_; }
 
@@ -56,16 +57,20 @@ class Batch {
   std::string writer;  // The program that made the input, if it says.
 
   // For the pipeline.
-  [[nodiscard]] PodVector<Sample> take_samples() { return samples_.take(); }
+  [[nodiscard]] PodVector<Sample> take_samples() { return std::move(samples_); }
   [[nodiscard]] TimeRange sample_range() const { return sample_range_; }
   [[nodiscard]] const std::set<std::string, std::less<>>& label_keys() const { return label_keys_; }
 
  private:
-  void add_slice(Sample slice);
-  void keep(Sample sample);
+  void add_slice(Sample slice, const Metric& metric);
+  void keep(const Sample& sample, const Metric& metric);
+  int64_t step_of(int64_t time_ns);
 
   const Needs& needs_;
-  Fold samples_;
+  PodVector<Sample> samples_;
+  // Recent rows, by their hash. Small enough for the processor's cache; the merge sums the rest.
+  std::vector<uint32_t> recent_rows_;
+  TimeRange step_;  // The last one used.
   TimeRange sample_range_;
   std::set<std::string, std::less<>> label_keys_;
   StackId no_stack_ = StackId::root;

@@ -10,6 +10,7 @@ namespace {
 // The step doubles until the rows fit, but a timeline keeps some 60 of its first 2,000 steps.
 constexpr size_t step_row_budget = size_t{1} << 20U;
 constexpr int64_t most_step_growth = 32;
+constexpr size_t prefetch_distance = 8;
 
 // Leaves in `known` only what is true of both.
 void reconcile(Metric& known, const Metric& other) {
@@ -44,7 +45,11 @@ void Collector::add(Batch& batch, Source& source) {
   label_keys_.insert(batch.label_keys().begin(), batch.label_keys().end());
 
   TableMap map(batch.tables, profile_.tables);
-  for (Sample sample : batch.take_samples()) {
+  PodVector<Sample> samples = batch.take_samples();
+  size_t kept = 0;
+  for (size_t i = 0; i < samples.size(); ++i) {
+    if (i + prefetch_distance < samples.size()) map.prefetch(samples[i + prefetch_distance].stack);
+    Sample sample = samples[i];
     const MetricLink& target = links[index_of(sample.metric)];
     sample.metric = target.id;
     sample.scale_weights(target.factor);
@@ -52,8 +57,9 @@ void Collector::add(Batch& batch, Source& source) {
     sample.labels = map.labels(sample.labels);
     if (!passes(sample)) continue;
     sample.stack = map.stack(sample.stack);
-    keep(sample);
+    samples[kept++] = sample;
   }
+  keep({samples.data(), kept});
   add_call_graph(batch.call_graph, links, map);
   source.has_call_graph = source.has_call_graph || !batch.call_graph.empty();
   coarsen_steps();
@@ -117,15 +123,16 @@ bool Collector::passes(const Sample& sample) {
   return true;
 }
 
-void Collector::keep(Sample sample) {
+void Collector::keep(std::span<Sample> samples) {
   if (needs_.detail.time == TimeDetail::exact) {
-    profile_.samples.add(sample);
+    for (const Sample& sample : samples) profile_.samples.add(sample);
     return;
   }
-  if (step_ns_ > needs_.step_ns) {
-    sample.time_ns = step_start(sample.time_ns, needs_.origin_ns, step_ns_);
+  if (const int64_t step_ns = step_ns_; step_ns > needs_.step_ns) {
+    for (Sample& sample : samples)
+      sample.time_ns = step_start(sample.time_ns, needs_.origin_ns, step_ns);
   }
-  sums_.add(sample);
+  sums_.add_all(samples);
 }
 
 void Collector::add_call_graph(const CallGraph& graph, const std::vector<MetricLink>& links,
@@ -147,7 +154,8 @@ void Collector::add_call_graph(const CallGraph& graph, const std::vector<MetricL
 void Collector::coarsen_steps() {
   while (sums_.rows().size() > step_row_budget && step_ns_ < needs_.step_ns * most_step_growth) {
     step_ns_ = step_ns_ * 2;
-    for (const Sample& sample : sums_.take()) keep(sample);
+    PodVector<Sample> rows = sums_.take();
+    keep(rows);
   }
 }
 

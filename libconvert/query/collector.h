@@ -10,6 +10,7 @@
 #include "libconvert/model/profile.h"
 #include "libconvert/model/table_map.h"
 #include "libconvert/query/batch.h"
+#include "libconvert/query/fold.h"
 #include "libconvert/query/sample_filter.h"
 #include "libconvert/query/source.h"
 
@@ -47,7 +48,7 @@ class Collector {
   MetricLink link(const Metric& metric);
   void rescale(MetricId metric, int64_t factor);
   bool passes(const Sample& sample);
-  void keep(Sample sample);
+  void keep(std::span<Sample> samples);
   void add_call_graph(const CallGraph& graph, const std::vector<MetricLink>& links, TableMap& map);
   void coarsen_steps();
 

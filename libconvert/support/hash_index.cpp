@@ -14,7 +14,8 @@ void HashIndex::grow() {
     throw Error(ErrorKind::bad_input, "",
                 "has over a billion distinct names, stacks or labels; convert a part of it");
   }
-  std::vector<Slot> larger(slots_.size() * 2);
+  PodVector<Slot> larger;
+  larger.resize(slots_.size() * 2, Slot{0, absent});
   const size_t mask = larger.size() - 1;
   for (const Slot slot : slots_) {
     if (slot.position == absent) continue;

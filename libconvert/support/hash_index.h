@@ -10,12 +10,17 @@
 #include <type_traits>
 #include <vector>
 
+#include "libconvert/support/pod_vector.h"
+
 namespace profconv {
 
 uint64_t hash_text(std::string_view text);
 
+// Multiplying by this spreads any integers evenly over the top bits.
+inline constexpr uint64_t golden_ratio = 0x9E3779B97F4A7C15U;
+
 constexpr uint64_t hash_step(uint64_t hash, uint64_t word) {
-  hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+  hash = (hash ^ word) * golden_ratio;
   return hash ^ (hash >> 32U);
 }
 
@@ -34,6 +39,8 @@ class HashIndex {
  public:
   static constexpr uint32_t absent = UINT32_MAX;
 
+  HashIndex() { slots_.resize(16, Slot{0, absent}); }
+
   // The position for which `matches(position)` holds, or `absent`.
   template <class Matches>
   [[nodiscard]] uint32_t find(uint64_t hash, Matches matches) const {
@@ -51,10 +58,15 @@ class HashIndex {
     return static_cast<uint32_t>(new_position);
   }
 
+  // A hint that this hash will soon be looked for.
+  void prefetch(uint64_t hash) const {
+    __builtin_prefetch(&slots_[tag_of(hash) & (slots_.size() - 1)]);
+  }
+
  private:
   struct Slot {
-    uint32_t tag = 0;
-    uint32_t position = absent;
+    uint32_t tag;
+    uint32_t position;
   };
 
   static uint32_t tag_of(uint64_t hash) { return static_cast<uint32_t>(hash); }
@@ -70,7 +82,7 @@ class HashIndex {
 
   void grow();
 
-  std::vector<Slot> slots_ = std::vector<Slot>(16);
+  PodVector<Slot> slots_;
   size_t used_ = 0;
 };
 

@@ -42,6 +42,11 @@ class PodVector {
     reserve(size);
     size_ = size;
   }
+  void resize(size_t size, T item) {
+    reserve(size);
+    for (size_t at = size_; at < size; ++at) items_[at] = item;
+    size_ = size;
+  }
 
   T& operator[](size_t at) { return items_[at]; }
   const T& operator[](size_t at) const { return items_[at]; }

@@ -1,0 +1,45 @@
+#include "formats/jfr/event_plan.h"
+
+#include "formats/jfr/own_types.h"
+
+namespace profconv::jfr {
+
+EventPlan::EventPlan(const Type& type, const Chunk& chunk, const Settings& settings, Batch& batch)
+    : type_(type), batch_(batch), layout_(type) {
+  const auto metric = metric_of(layout_, chunk, settings, batch.needs().metric);
+  is_done_ = !metric && type.name != context_event;
+  if (!metric) return;
+  target_ = {*metric};
+  if (metric->name == "cpu") wall_ = {standard_metric_of("wall", settings)};
+  if (metric->name == "nativemem") leak_ = {standard_metric_of("leak", settings)};
+}
+
+EventPlan::Route EventPlan::route(bool state_means_wall, bool has_stack) {
+  Target& target = wall_ && state_means_wall ? *wall_ : *target_;
+  if (target.metric.only_by_name && has_stack) {
+    target.metric.only_by_name = false;
+    target.declared = false;
+  }
+  const Route route{declare(target), leak_ ? declare(*leak_) : std::nullopt, target.metric.period};
+  is_done_ = !route.metric && !route.leak && !wall_ && !target.metric.only_by_name;
+  return route;
+}
+
+std::optional<MetricId> EventPlan::declare(Target& target) {
+  if (std::exchange(target.declared, true)) return target.id;
+  target.id = batch_.metric(target.metric);
+  if (!target.id || !wanted_fields_.empty()) return target.id;
+  for (const Field* field : layout_.label_fields()) {
+    if (const auto key = batch_.label_key(field->name))
+      wanted_fields_.emplace_back(field->name, *key);
+  }
+  return target.id;
+}
+
+FrameKind EventPlan::class_kind() const {
+  const bool is_large =
+      type_.name == "jdk.ObjectAllocationOutsideTLAB" || type_.name == "jdk.ObjectAllocationSample";
+  return is_large ? FrameKind::object_class_large : FrameKind::object_class;
+}
+
+}  // namespace profconv::jfr

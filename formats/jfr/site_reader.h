@@ -1,0 +1,87 @@
+// Where an event happened: its thread, stack, state and class, turned into a batch's ids.
+//
+// A busy program has millions of events at a few hundred sites, so recent sites are remembered by
+// their keys, and most events cost one look-up.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "formats/jfr/attribute_reader.h"
+#include "formats/jfr/event_plan.h"
+#include "formats/jfr/stack_reader.h"
+
+namespace profconv::jfr {
+
+struct Site {
+  struct Keys {
+    const EventPlan* plan = nullptr;
+    uint64_t thread = 0;
+    uint64_t stack = 0;
+    uint64_t state = 0;
+    uint64_t object_class = 0;
+    bool operator==(const Keys&) const = default;
+  };
+
+  Keys keys;
+  EventPlan::Route route;
+  // The rest is set only if the route leads somewhere.
+  AttributeReader::EventThread* thread = nullptr;
+  StackId stack{};
+  bool lost_stack = false;  // The chunk lacks it.
+  LabelId state_label{};
+  LabelId class_label{};
+  TagListId tags{};     // The spans that were open when it was last used,
+  LabelSetId labels{};  // and all its labels with them.
+};
+
+class SiteReader {
+ public:
+  SiteReader(const Chunk& chunk, const Spans& spans, Batch& batch);
+
+  // Valid until the next call. Throws `Damage`.
+  Site& site(EventPlan& plan, const EventFields& fields) {
+    const Site::Keys keys{&plan, fields[Role::thread], fields[Role::stack], fields[Role::state],
+                          fields[Role::object_class]};
+    const uint64_t hash =
+        hash_step(keys.stack + (keys.thread << 24U), (keys.object_class + keys.state) << 40U);
+    Site& recent = recent_[(hash + plan.type().index) % recent_sites];
+    if (recent.keys != keys) recent = read(plan, keys);
+    return recent;
+  }
+
+  // The same for an event whose metric and labels a context gives.
+  Site site_in_context(EventPlan& plan, const EventFields& fields);
+
+  LabelSetId labels_at(Site& site, int64_t time_ns) {
+    const TagListId tags =
+        site.thread == nullptr ? TagListId::none : site.thread->spans.tags_at(time_ns);
+    if (tags != site.tags) relabel(site, tags);
+    return site.labels;
+  }
+
+  // Starts fetching these stacks from memory, so that the waits for them overlap.
+  void prefetch_stacks(std::span<const uint64_t> keys) const {
+    if (stacks_) stacks_->prefetch(keys);
+  }
+
+  [[nodiscard]] AttributeReader& attributes() { return attributes_; }
+
+ private:
+  static constexpr size_t recent_sites = 1024;
+
+  Site read(EventPlan& plan, const Site::Keys& keys);
+  void locate(const EventPlan& plan, Site& site);
+  void relabel(Site& site, TagListId tags);
+  const Type& checked(const EventPlan& plan, Role role);
+
+  const Chunk& chunk_;
+  Batch& batch_;
+  AttributeReader attributes_;
+  std::optional<StackReader> stacks_;
+  std::array<const Type*, static_cast<size_t>(Role::none)> role_types_{};
+  std::vector<Site> recent_;
+};
+
+}  // namespace profconv::jfr
