@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures `profconv record` beside `perf record --call-graph dwarf` and `perf script`, at 999 Hz.
 
-Usage: bench/record.py [accuracy|cost]...     after a build with the tests
+Usage: bench/record.py [accuracy|cost|annotations]...     after a build with the tests
 """
 import os
 import re
@@ -36,6 +36,11 @@ def output_of(command: list[str]) -> str:
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
+def collapsed(*arguments: str) -> Counter[str]:
+    lines = output_of([PROFCONV, "convert", *arguments, "-o", "-"]).splitlines()
+    return Counter({stack: int(weight) for stack, weight in (line.rsplit(" ", 1) for line in lines)})
+
+
 def stacks_of(recorder: list[str], *scene: str) -> tuple[Counter[str], int]:
     """The samples of each stack, and the size of the recording."""
     is_perf = recorder[0] == "perf"
@@ -45,11 +50,7 @@ def stacks_of(recorder: list[str], *scene: str) -> tuple[Counter[str], int]:
     if is_perf:
         path = "script.txt"
         Path(path).write_text(output_of(PERF_SCRIPT))
-    stacks: Counter[str] = Counter()
-    for line in output_of([PROFCONV, "convert", path, "-o", "-"]).splitlines():
-        stack, _, count = line.rpartition(" ")
-        stacks[stack] += int(count)
-    return stacks, size
+    return collapsed(path), size
 
 
 def percent(stacks: Counter[str], pattern: str) -> str:
@@ -112,8 +113,23 @@ def cost() -> None:
                 [WORKLOAD, "fixed", depth])
 
 
+def annotations() -> None:
+    server = str(PROGRAMS / "server")
+    record = [PROFCONV, "record", "-q"]
+    output_of([*record, "--event", "alloc", "--", server, "heap"])
+    print_header("Metric", "Estimate", "Truth")
+    for metric, truth in [("alloc", "1,000 MB"), ("live", "200 MB")]:
+        print_row(metric, f"{collapsed('profile.jfr', '--metric', metric).total() / 1e6:,.0f} MB", truth)
+    for scene in ["map-of-strings", "only-malloc"]:
+        compare({"--event alloc": [*record, "--event", "alloc"]}, [server, scene])
+
+    print_header("One LabelScope", "CPU time")
+    for name, recorder in [("without a recorder", []), ("while recording", record)]:
+        print_row(name, f"{timed(recorder, [server, 'million-scopes']).target_ms:.1f} ns")
+
+
 def main() -> None:
-    sections = {section.__name__: section for section in (accuracy, cost)}
+    sections = {section.__name__: section for section in (accuracy, cost, annotations)}
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         for name in sys.argv[1:] or sections:

@@ -22,7 +22,8 @@ foreach(property COMPILE_OPTIONS LINK_OPTIONS)
 endforeach()
 
 function(add_agent name)
-  add_library(${name} MODULE agent/agent.cpp agent/system_linux.cpp agent/timers.cpp ${ARGN})
+  add_library(${name} MODULE
+    agent/agent.cpp agent/api.cpp agent/heap.cpp agent/system_linux.cpp agent/timers.cpp ${ARGN})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
   target_compile_options(${name} PRIVATE
     -O2 -U_GLIBCXX_ASSERTIONS -fno-exceptions -fno-rtti -fno-plt -ftls-model=initial-exec)
@@ -34,3 +35,6 @@ function(add_agent name)
 endfunction()
 
 add_agent(profconv_agent)
+add_agent(profconv_agent_heap agent/allocator_hooks.cpp)
+install(FILES ${PROJECT_SOURCE_DIR}/include/profconv/annotate.h
+  DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/profconv)

@@ -31,6 +31,7 @@ Collector::Collector(Sources sources, const Target& target, const Signals& signa
       signals_(signals),
       deadline_ns_(options.duration_ns ? now_ns() + std::min(*options.duration_ns, INT64_MAX / 2)
                                        : INT64_MAX),
+      is_trigger_a_signal_(options.trigger == Trigger::signal),
       thread_([this] { run(); }) {}
 
 Collector::~Collector() {
@@ -88,11 +89,12 @@ void Collector::collect() {
 
 bool Collector::should_end() {
   while (const std::optional<Signal> signal = signals_.take()) {
-    target_.forward(*signal);
-    const bool ends = signal->number == SIGINT || signal->number == SIGTERM;
-    if (ends || (!target_.is_ours() && signal->number != SIGCHLD)) stop();
+    const bool is_trigger = is_trigger_a_signal_ && signal->number == SIGUSR1;
+    if (!is_trigger) target_.forward(*signal);
+    const bool ends = is_trigger || signal->number == SIGINT || signal->number == SIGTERM;
+    if (ends || (!target_.is_ours() && signal->number != SIGCHLD)) is_signalled_ = true;
   }
-  return stopping_ || now_ns() >= deadline_ns_ || target_.has_ended();
+  return stopping_ || is_signalled_ || now_ns() >= deadline_ns_ || target_.has_ended();
 }
 
 bool Collector::is_backed_up() {
@@ -107,17 +109,15 @@ void Collector::hand_over(int64_t end_ns, bool is_last) {
   for (const Event& event : unsorted_) order.emplace_back(event.time_ns, order.size());
   std::ranges::sort(order);
 
-  EventBatch batch{.end_ns = end_ns, .is_last = is_last};
+  EventBatch batch{.end_ns = end_ns, .is_last = is_last, .is_by_signal = is_signalled_};
   batch.events.reserve(order.size());
   std::vector<Event> later;
   for (const auto& [time_ns, at] : order) {
     (time_ns < end_ns ? batch.events : later).push_back(std::move(unsorted_[at]));
   }
   unsorted_ = std::move(later);
-  for (size_t i = 0; is_last && i < sources_.size(); ++i) {
-    const Loss loss = sources_[i]->losses();
-    batch.losses.records += loss.records;
-    batch.losses.throttlings += loss.throttlings;
+  if (is_last) {
+    for (const auto& source : sources_) batch.losses.add(source->losses());
   }
 
   const std::lock_guard lock(mutex_);

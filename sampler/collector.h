@@ -22,7 +22,8 @@ struct EventBatch {
   std::vector<Event> events{};
   int64_t end_ns = 0;  // Later batches hold what came after.
   bool is_last = false;
-  Loss losses{};  // In the last.
+  bool is_by_signal = false;  // In the last: a signal ended the recording.
+  Loss losses{};              // In the last.
 };
 
 class Collector {
@@ -50,6 +51,8 @@ class Collector {
   const Target& target_;
   const Signals& signals_;
   int64_t deadline_ns_;
+  bool is_trigger_a_signal_;
+  bool is_signalled_ = false;
   std::vector<Event> unsorted_;
   std::atomic<bool> stopping_ = false;
 

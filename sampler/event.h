@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "sampler/agent/requests.h"
 #include "sampler/machine.h"
 
 namespace profconv::sampler {
@@ -18,12 +19,21 @@ struct StackCopy {
   std::vector<uint64_t> return_addresses{};  // As the kernel found them by frame pointers.
 };
 
+// In a hit, it was allocated; alone, it was freed.
+struct Block {
+  Allocator allocator = Allocator::malloc;
+  uint64_t address = 0;  // 0 if we will not hear of its end.
+  uint64_t size = 0;
+};
+
 struct Hit {
   size_t spec = 0;  // An index into the recording's `EventSpec`s.
   int64_t count = 1;
   int64_t value = 0;
   StackCopy stack{};
-  std::vector<uint64_t> kernel_addresses{};  // Innermost first.
+  std::vector<uint64_t> kernel_addresses{};         // Innermost first.
+  std::vector<std::optional<int64_t>> arguments{};  // Of a probe.
+  std::optional<Block> block{};
 };
 
 // How a thread spent the time since it was last looked at.
@@ -54,11 +64,18 @@ struct Exec {
   std::string name{};
 };
 
+// All that the thread has from now on: keys and values by turns, each ended by a zero.
+struct Labels {
+  std::string packed{};
+};
+
 struct Event {
   int64_t time_ns = 0;  // On CLOCK_MONOTONIC.
   int pid = 0;
   int tid = 0;
-  std::variant<Hit, WallTick, Mapping, ThreadStart, ThreadName, ThreadEnd, Exec> what;
+  std::variant<Hit, WallTick, Mapping, ThreadStart, ThreadName, ThreadEnd, Exec, Labels, Request,
+               Block>
+      what;
 };
 
 }  // namespace profconv::sampler

@@ -19,6 +19,7 @@ struct Trace {
 
 struct RecordedThread {
   std::string name{};
+  Labels labels{};
   // Where it last ran and last blocked, and wall time that is in no sample yet.
   std::optional<Trace> running_at{};
   std::optional<Trace> blocked_at{};

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "libconvert/support/units.h"
+#include "sampler/entry_stop.h"
 #include "sampler/perf/open_event.h"
 #include "sampler/perf/perf_source.h"
 #include "sampler/proc.h"
@@ -20,7 +21,7 @@ std::optional<std::string> needs_perf(const RecordOptions& options) {
   if (options.pid != 0) return "--pid";
   if (options.mode.value_or(Mode::user) != Mode::user) return "a kernel stack";
   for (const EventSpec& spec : options.events) {
-    if (!spec.is_timed()) return spec.text;
+    if (!spec.is_timed() && spec.kind != EventKind::alloc) return spec.text;
   }
   return std::nullopt;
 }
@@ -56,39 +57,62 @@ Recorder::Recorder(RecordOptions options, Diagnostics& diagnostics) : options_(s
 }
 
 void Recorder::set_up_perf() {
-  target_ = options_.pid != 0 ? std::make_unique<Target>(options_.pid)
-                              : std::make_unique<Target>(options_.command, Environment{}, signals_);
+  if (options_.pid != 0) {
+    target_ = std::make_unique<Target>(options_.pid);
+  } else {
+    fork_command(Backend::perf);
+  }
   const Mode mode = options_.mode.value_or(may_sample_kernel() ? Mode::both : Mode::user);
-  sources_.push_back(std::make_unique<PerfSource>(*target_, options_, mode));
-  misses_kernel_ = mode == Mode::user && !options_.mode;
+  auto perf = std::make_unique<PerfSource>(*target_, options_, mode);
+  if (!target_->is_ours()) perf->set_probes(options_);
+  perf_ = perf.get();
+  sources_.push_back(std::move(perf));
+  misses_kernel_ = mode == Mode::user && !options_.mode && !options_.last_ns;
 }
 
 void Recorder::set_up_timers() {
   target_.reset();
-  backend_ = Backend::timer;
-  auto agent = std::make_unique<AgentSource>(options_);
+  sources_.clear();
+  fork_command(Backend::timer);
+}
+
+void Recorder::fork_command(Backend backend) {
+  auto agent = std::make_unique<AgentSource>(options_, backend);
   target_ = std::make_unique<Target>(options_.command, agent->environment(), signals_);
   sources_.push_back(std::move(agent));
+}
+
+void Recorder::start_command() {
+  if (std::ranges::none_of(options_.events, &EventSpec::is_probe)) return target_->start();
+  EntryStop stop(*target_);
+  perf_->set_probes(options_);
+  stop.release();
 }
 
 RecordSummary Recorder::record(ChunkSink& sink, Diagnostics& diagnostics) {
   system_time_at_start_ns_ = system_time_ns();
   Recording recording(options_, sink, now_ns());
   Replay replay(options_, recording);
-  target_->start();
+  const Backend backend = perf_ != nullptr ? Backend::perf : Backend::timer;
+  if (target_->is_ours()) start_command();
   collector_ = std::make_unique<Collector>(std::move(sources_), *target_, signals_, options_);
 
   EventBatch batch;
   while (!batch.is_last) {
     batch = collector_->next();
     replay.play(batch);
+    if (replay.is_triggered()) collector_->stop();
   }
-  if (backend_ == Backend::timer && !replay.has_seen_a_program()) {
+  if (backend == Backend::timer && !replay.has_seen_a_program()) {
     throw Error(ErrorKind::io, options_.command.front(),
                 "did not load the agent, as static, 32-bit and set-user-ID programs do not; "
                 "record CPU time with --backend perf");
   }
-  const RecordSummary summary{backend_, recording.totals(), batch.losses.records,
+  if (options_.trigger != Trigger::exit && !replay.is_triggered() && !batch.is_by_signal) {
+    diagnostics.warn("no-trigger",
+                     "the trigger never came, so these are the recording's last moments");
+  }
+  const RecordSummary summary{backend, recording.totals(), batch.losses.records,
                               replay.has_late_jit_maps()};
   report_gaps(summary, batch.losses, diagnostics);
   return summary;
@@ -110,6 +134,18 @@ void Recorder::report_gaps(const RecordSummary& summary, Loss losses,
     diagnostics.warn("throttled",
                      "the kernel slowed the sampling, so totals are too low; sample less often");
   }
+  if (losses.labels > 0) {
+    diagnostics.warn(
+        "lost-labels",
+        fmt::format("{} {} did not fit in the 508 bytes of a thread's labels; use shorter ones",
+                    format_count(losses.labels), losses.labels == 1 ? "label" : "labels"));
+  }
+  if (losses.untracked_blocks > 0) {
+    diagnostics.warn("untracked-blocks",
+                     fmt::format("{} sampled blocks are missing from `live`, as too many were live "
+                                 "at once; raise --period",
+                                 format_count(losses.untracked_blocks)));
+  }
   const int64_t missing_ns = system_time_ns() - system_time_at_start_ns_;
   if (misses_kernel_ && summary.totals.cpu_samples > 0 && missing_ns > 0) {
     diagnostics.note(
@@ -119,8 +155,11 @@ void Recorder::report_gaps(const RecordSummary& summary, Loss losses,
                     format_duration(missing_ns)));
   }
   if (summary.totals.samples == 0) {
-    diagnostics.warn("no-samples",
-                     "nothing was sampled; record for longer, or see waiting with --event wall");
+    diagnostics.warn(
+        "no-samples",
+        options_.find(EventKind::cpu)
+            ? "nothing was sampled; record for longer, or see waiting with --event wall"
+            : "nothing was sampled; the event did not happen, or less often than --period");
   } else if (summary.totals.truncated * 20 > summary.totals.samples) {
     diagnostics.note("truncated-stacks",
                      "many stacks are cut; raise --stack-size, use --backend timer, which copies "

@@ -11,6 +11,8 @@
 
 namespace profconv::sampler {
 
+class PerfSource;
+
 struct RecordSummary {
   Backend backend = Backend::perf;
   Recording::Totals totals{};
@@ -34,6 +36,8 @@ class Recorder {
  private:
   void set_up_perf();
   void set_up_timers();
+  void fork_command(Backend backend);
+  void start_command();
   [[nodiscard]] int64_t system_time_ns() const;
   void report_gaps(const RecordSummary& summary, Loss losses, Diagnostics& diagnostics) const;
 
@@ -41,7 +45,7 @@ class Recorder {
   Signals signals_;
   std::unique_ptr<Target> target_;
   Sources sources_;
-  Backend backend_ = Backend::perf;
+  PerfSource* perf_ = nullptr;  // One of those; null with timers.
   bool misses_kernel_ = false;
   int64_t system_time_at_start_ns_ = 0;
   std::unique_ptr<Collector> collector_;

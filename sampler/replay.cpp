@@ -4,30 +4,9 @@
 #include <utility>
 
 #include "sampler/proc.h"
+#include "sampler/sample_labels.h"
 
 namespace profconv::sampler {
-namespace {
-
-std::string_view state_name(char state) {
-  switch (state) {
-    case 'R':
-      return "RUNNABLE";
-    case 'D':
-      return "UNINTERRUPTIBLE";
-    case 'T':
-    case 't':
-      return "STOPPED";
-    default:
-      return "SLEEPING";
-  }
-}
-
-LabelSetId with_text(Tables& tables, LabelSetId set, std::string_view key, std::string_view text) {
-  const Label label{.key = tables.strings.intern(key), .text = tables.strings.intern(text)};
-  return tables.label_sets.intern(set, tables.labels.intern(label));
-}
-
-}  // namespace
 
 Replay::Replay(const RecordOptions& options, Recording& recording)
     : options_(options),
@@ -37,9 +16,11 @@ Replay::Replay(const RecordOptions& options, Recording& recording)
       namer_(recording.tables()) {}
 
 void Replay::play(const EventBatch& batch) {
+  if (is_triggered_) return;
   fresh_jit_maps_.clear();
   for (const Event& event : batch.events) {
     std::visit([&](const auto& what) { on(event, what); }, event.what);
+    if (is_triggered_) return recording_.finish(event.time_ns);
   }
   if (batch.is_last) return recording_.finish(batch.end_ns);
   if (recording_.advance_to(batch.end_ns)) namer_.forget_ids();
@@ -48,6 +29,9 @@ void Replay::play(const EventBatch& batch) {
 
 void Replay::on(const Event& event, const Hit& hit) {
   const EventSpec& spec = options_.events[hit.spec];
+  // A uprobe also reports other processes that run the same file.
+  if (spec.is_probe() && !processes_.contains(event.pid)) return;
+  if (spec.is_probe() && !spec.is_recorded) is_triggered_ = true;
   Trace trace{unwinder_.unwind(hit.stack, process_of(event.pid).space), hit.kernel_addresses};
   if (spec.kind == EventKind::cpu) {
     // What a thread's timer has left over at its end comes without a stack.
@@ -55,11 +39,13 @@ void Replay::on(const Event& event, const Hit& hit) {
     if (last && trace.user.frames.empty() && trace.kernel_addresses.empty()) trace = *last;
     last = trace;
   }
-  if (spec.is_recorded) {
+  if (spec.is_recorded && !is_paused_) {
     Sample sample = sample_of(event, hit.spec, trace);
     sample.count = hit.count;
     sample.value = hit.value;
+    sample.labels = with_labels_of(hit, sample.labels, recording_.tables());
     recording_.add(sample);
+    if (hit.block) recording_.heap().add(event.pid, *hit.block, sample);
   }
 }
 
@@ -67,6 +53,7 @@ void Replay::on(const Event& event, const Hit& hit) {
 void Replay::on(const Event& event, const WallTick& tick) {
   RecordedThread& thread = thread_of(event);
   if (tick.stack) thread.blocked_at = {unwinder_.unwind(*tick.stack, process_of(event.pid).space)};
+  if (is_paused_) return;
   const bool runs = tick.state == 'R';
   const std::optional<Trace>& trace = runs ? thread.running_at : thread.blocked_at;
   int64_t& unplaced_ns = runs ? thread.unplaced_running_ns : thread.unplaced_blocked_ns;
@@ -78,7 +65,7 @@ void Replay::on(const Event& event, const WallTick& tick) {
   Sample sample = sample_of(event, *wall_spec_, trace.value_or(Trace{}));
   sample.count = periods;
   sample.value = periods * options_.period_ns();
-  sample.labels = with_text(recording_.tables(), sample.labels, "state", state_name(tick.state));
+  sample.labels = with_labels_of(tick, sample.labels, recording_.tables());
   recording_.add(sample);
   unplaced_ns -= sample.value;
 }
@@ -88,8 +75,10 @@ void Replay::on(const Event& event, const Mapping& mapping) {
 }
 
 void Replay::on(const Event& event, const ThreadStart& start) {
-  if (event.pid != start.parent_pid) {
+  const bool is_fork = event.pid != start.parent_pid;
+  if (is_fork) {
     processes_.erase(event.pid);
+    recording_.heap().forget_process(event.pid);
     const Process& parent = process_of(start.parent_pid);
     Process& child = process_of(event.pid);
     child.name = parent.name;
@@ -97,7 +86,8 @@ void Replay::on(const Event& event, const ThreadStart& start) {
   }
   const auto& relatives = process_of(start.parent_pid).threads;
   const auto creator = relatives.find(start.parent_tid);
-  if (creator != relatives.end()) thread_of(event) = {.name = creator->second.name};
+  if (creator == relatives.end()) return;
+  thread_of(event) = {creator->second.name, is_fork ? creator->second.labels : Labels{}};
 }
 
 void Replay::on(const Event& event, const ThreadName& name) { thread_of(event).name = name.name; }
@@ -109,8 +99,26 @@ void Replay::on(const Event& event, const ThreadEnd& /*end*/) {
 void Replay::on(const Event& event, const Exec& exec) {
   has_seen_a_program_ = true;
   processes_.erase(event.pid);
+  recording_.heap().forget_process(event.pid);
   process_of(event.pid).name = exec.name;
   thread_of(event).name = exec.name;
+}
+
+void Replay::on(const Event& event, const Labels& labels) { thread_of(event).labels = labels; }
+
+void Replay::on(const Event& event, Request request) {
+  if (request == Request::pause) is_paused_ = true;
+  if (request == Request::snapshot && options_.last_ns) is_triggered_ = true;
+  if (request == Request::clear) recording_.clear(event.time_ns);
+  if (request == Request::resume) is_paused_ = false;
+  if (request == Request::resume || request == Request::clear) {
+    // Or the wall time that follows could be put down to what is to be left out.
+    thread_of(event).running_at.reset();
+  }
+}
+
+void Replay::on(const Event& event, const Block& freed) {
+  recording_.heap().release(event.pid, freed);
 }
 
 Process& Replay::process_of(int pid) {
@@ -142,7 +150,8 @@ Sample Replay::sample_of(const Event& event, size_t spec, const Trace& trace) {
   return {.time_ns = event.time_ns,
           .metric = recording_.metric_of_spec(spec),
           .stack = namer_.intern(trace, process.jit_map),
-          .thread = tables.threads.intern(thread)};
+          .thread = tables.threads.intern(thread),
+          .labels = intern_labels(thread_of(event).labels, tables)};
 }
 
 // Not every source reports an exit. We run behind the events, so a process that is gone now is

@@ -17,6 +17,8 @@ class Replay {
   Replay(const RecordOptions& options, Recording& recording);
 
   void play(const EventBatch& batch);
+  // A function or the API has ended the recording. Later events are ignored.
+  [[nodiscard]] bool is_triggered() const { return is_triggered_; }
 
   // False if no source ever reported a program.
   [[nodiscard]] bool has_seen_a_program() const { return has_seen_a_program_; }
@@ -31,6 +33,9 @@ class Replay {
   void on(const Event& event, const ThreadName& name);
   void on(const Event& event, const ThreadEnd& end);
   void on(const Event& event, const Exec& exec);
+  void on(const Event& event, const Labels& labels);
+  void on(const Event& event, Request request);
+  void on(const Event& event, const Block& freed);
 
   Process& process_of(int pid);
   RecordedThread& thread_of(const Event& event);
@@ -50,6 +55,8 @@ class Replay {
   std::set<int> fresh_jit_maps_;  // The processes whose map was read during this batch.
   std::set<int> without_jit_names_;
   bool has_seen_a_program_ = false;
+  bool is_paused_ = false;
+  bool is_triggered_ = false;
 };
 
 }  // namespace profconv::sampler

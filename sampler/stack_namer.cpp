@@ -5,7 +5,6 @@
 #include <ranges>
 
 #include "sampler/proc.h"
-#include "sampler/sources/agent_source.h"
 #include "sampler/symbols/demangle.h"
 
 namespace profconv::sampler {
@@ -34,7 +33,7 @@ StackId StackNamer::intern(const Trace& trace, JitMap& jit_map) {
 }
 
 std::vector<FrameId> StackNamer::frames_in_module(Module& module, uint64_t address) {
-  if (is_agent(module.name())) return {};
+  if (module.is_agent()) return {};
   std::vector<SourcePlace> places(1);
   if (module.file() != nullptr) {
     places = module.debug_info().places_at(address);

@@ -108,7 +108,6 @@ Target::~Target() {
 }
 
 void Target::start() {
-  if (!is_ours()) return;
   send(line_.descriptor(), "!", 1, MSG_NOSIGNAL);
   int error_number = 0;
   if (read(line_.descriptor(), &error_number, sizeof error_number) > 0) {

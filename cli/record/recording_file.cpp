@@ -56,6 +56,10 @@ void RecordingFile::write(const Tables& tables, std::span<const Sample> samples,
   path_ = output_path_;
 }
 
+void RecordingFile::clear() {
+  if (ftruncate(file_.descriptor(), 0) != 0) throw_system_error(path_, "clear it");
+}
+
 void RecordingFile::name_late_jit_frames() const {
   const Format& jfr = output_format_named("jfr");
   Diagnostics ignored;

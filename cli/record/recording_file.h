@@ -19,6 +19,7 @@ class RecordingFile : public sampler::ChunkSink {
   ~RecordingFile() override;
 
   void write(const Tables& tables, std::span<const Sample> samples, TimeRange range) override;
+  void clear() override;
 
   // Makes the output. If that fails, the JFR file is kept, and a note says where.
   void finish(bool has_late_jit_maps, Diagnostics& diagnostics);

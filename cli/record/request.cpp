@@ -23,7 +23,9 @@ constexpr const char* usage =
 constexpr const char* examples =
     "  profconv record -o app.html -- ./app\n"
     "  profconv record --pid 4242 --duration 30s\n"
-    "  profconv record --event wall -o waits.html -- ./app\n";
+    "  profconv record --event wall -o waits.html -- ./app\n"
+    "  profconv record --event alloc -- ./app\n"
+    "  profconv record --last 5s --trigger func:on_timeout -o stall.json -- ./app\n";
 
 int64_t to_duration_ns(const std::string& option, const std::string& value) {
   const std::optional<int64_t> duration_ns = parse_duration_ns(value);
@@ -84,6 +86,26 @@ void add_sampling_options(Parser& parser, RecordOptions& options) {
       "how much of the stack a sample copies (default: what the buffers allow)");
 }
 
+void add_snapshot_options(Parser& parser, RecordOptions& options, std::string& trigger) {
+  parser.section("Snapshot");
+  parser.option(
+      "last", "T",
+      [&](const std::string& value) { options.last_ns = to_duration_ns("--last", value); },
+      "keep only the last T, and write it at the trigger");
+  parser.option("trigger", "WHAT", trigger,
+                "exit (the default), signal (SIGUSR1 to the recorder), or func:NAME");
+}
+
+void set_trigger(const std::string& trigger, RecordOptions& options, const Parser& parser) {
+  if (!options.last_ns) parser.fail("--trigger needs --last, to say how much to keep");
+  options.trigger = static_cast<sampler::Trigger>(
+      to_choice("--trigger", trigger.starts_with("func:") ? "func:NAME" : trigger,
+                {"exit", "signal", "func:NAME"}));
+  if (options.trigger != sampler::Trigger::function) return;
+  options.events.push_back(sampler::parse_event(trigger));
+  options.events.back().is_recorded = false;
+}
+
 std::vector<EventSpec> to_events(const std::vector<std::string>& names, unsigned period,
                                  const Parser& parser) {
   std::vector<EventSpec> events;
@@ -108,6 +130,7 @@ std::optional<RecordRequest> parse_record_request(const std::vector<std::string>
   RecordOptions& options = request.options;
   std::vector<std::string> event_names;
   unsigned period = 0;
+  std::string trigger;
 
   Parser parser("record", usage, examples);
   parser.section("Output");
@@ -118,13 +141,14 @@ std::optional<RecordRequest> parse_record_request(const std::vector<std::string>
   add_target_options(parser, options);
   parser.section("Sampling");
   parser.option("event,e", "NAME", event_names,
-                "cpu (the default), wall, page-faults, a hardware counter such as cycles, or a "
-                "tracepoint as GROUP:NAME; may be repeated");
+                "cpu (the default), wall, alloc, page-faults, usdt:PROVIDER:NAME, func:NAME, a "
+                "hardware counter such as cycles, or a tracepoint as GROUP:NAME; may be repeated");
   parser.option(
       "period", "N",
-      [&](const std::string& value) { period = to_whole_number("--period", value, 1); },
-      "take one sample in N of an event that is counted");
+      [&](const std::string& value) { period = to_number_within("--period", value, 1, 1U << 30U); },
+      "take one sample in N of an event that is counted; for alloc, in N bytes");
   add_sampling_options(parser, options);
+  add_snapshot_options(parser, options, trigger);
   if (!parser.parse(arguments)) return std::nullopt;
 
   if (options.command.empty() == (options.pid == 0)) {
@@ -132,6 +156,14 @@ std::optional<RecordRequest> parse_record_request(const std::vector<std::string>
   }
   if (event_names.empty()) event_names = {"cpu"};
   options.events = to_events(event_names, period, parser);
+  if (!trigger.empty()) set_trigger(trigger, options, parser);
+  if (options.pid != 0 && options.find(sampler::EventKind::alloc)) {
+    parser.fail("alloc must be recorded from the program's start; give a command instead of --pid");
+  }
+  if (options.mode == sampler::Mode::kernel &&
+      std::ranges::any_of(options.events, &EventSpec::is_probe)) {
+    parser.fail("a probe has no kernel stack; remove --mode kernel");
+  }
   if (request.output_path.empty()) {
     const std::string format = request.output_format.empty() ? "jfr" : request.output_format;
     request.output_path = fmt::format("profile{}", output_format_named(format).extensions.front());

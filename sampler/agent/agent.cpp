@@ -21,7 +21,7 @@ int own_pid = 0;
 pthread_key_t thread_key;  // For its destructor, which runs however a thread ends.
 
 thread_local int own_tid = 0;
-thread_local StackBounds own_stack{};
+thread_local AddressRange own_stack{};
 
 int tid() {
   if (own_tid == 0) own_tid = current_tid();
@@ -57,7 +57,7 @@ void send_through(Pool& pool, MessageKind kind, const Numbers& numbers, Fill fil
 size_t copy_stack(char* to, uint64_t from) {
   const size_t most = channel->settings.stack_bytes;
   // A coroutine or a signal handler may run on a stack whose end we do not know.
-  if (from < own_stack.low || from >= own_stack.high) return copy_while_readable(to, from, most);
+  if (!own_stack.contains(from)) return copy_while_readable(to, from, most);
   const size_t size = std::min(most, own_stack.high - from);
   std::memcpy(to, std::bit_cast<const void*>(from), size);
   return size;

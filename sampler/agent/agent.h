@@ -19,9 +19,11 @@ class Next {
  public:
   explicit constexpr Next(const char* name) : name_(name) {}
 
+  [[nodiscard]] Function* if_known() const { return function_.load(std::memory_order_relaxed); }
+
   // The first call is not safe in a signal handler.
   Function* get() {
-    Function* function = function_.load(std::memory_order_relaxed);
+    Function* function = if_known();
     if (function == nullptr) {
       function = reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name_));
       function_.store(function, std::memory_order_relaxed);
@@ -38,8 +40,6 @@ class Next {
 Channel* open_channel();
 
 void on_library_loaded();
-
-using Numbers = std::array<uint64_t, 3>;
 
 // Waits for room while the recorder lives, since what follows may depend on this message.
 void send(MessageKind kind, const Numbers& numbers = {}, std::string_view payload = {});

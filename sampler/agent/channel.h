@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "sampler/agent/requests.h"
 #include "sampler/machine.h"
 
 namespace profconv::sampler {
@@ -23,8 +24,14 @@ enum class MessageKind : uint32_t {
   mapping,       // Start, end, offset. The payload is the path.
   thread_start,  // The parent's pid and tid.
   thread_end,
-  timer,  // The periods that have passed. The payload is a `ThreadState`, then the stack.
+  timer,       // The periods that have passed. The payload is a `ThreadState`, then the stack.
+  labels,      // The payload is all of the thread's, as in `profconv_labels`.
+  request,     // A `Request`.
+  allocation,  // Allocator, address, size, weight. The payload is as a timer's.
+  release,     // Allocator, address, and for a mapping the size.
 };
+
+using Numbers = std::array<uint64_t, 4>;
 
 struct MessageHeader {
   MessageKind kind;
@@ -32,7 +39,7 @@ struct MessageHeader {
   int32_t pid;
   int32_t tid;
   int64_t time_ns;
-  std::array<uint64_t, 3> numbers;
+  Numbers numbers;
 };
 
 struct ThreadState {
@@ -88,12 +95,13 @@ class SlotPool {
 };
 
 inline constexpr size_t most_agent_stack_bytes = size_t{128} << 10U;
-using SmallMessage = Message<528>;
+using SmallMessage = Message<512>;
 using LargeMessage = Message<sizeof(ThreadState) + most_agent_stack_bytes>;
 
 // Fixed before any agent starts.
 struct AgentSettings {
-  int64_t timer_period_ns;  // 0 for no timers.
+  int64_t timer_period_ns;      // 0 for no timers.
+  uint64_t alloc_period_bytes;  // 0 for no heap profile.
   uint64_t stack_bytes;
   bool reports_processes;  // Their programs, libraries and threads; perf events may do it instead.
 };
@@ -103,6 +111,8 @@ struct Channel {
   std::atomic<bool> is_closed;
   std::atomic<int64_t> last_drain_ns;  // Stands still once the recorder has been killed.
   std::atomic<int64_t> lost_messages;
+  std::atomic<int64_t> lost_labels;
+  std::atomic<int64_t> untracked_blocks;
   SlotPool<SmallMessage, 16384> small;
   SlotPool<LargeMessage, 512> large;
 };

@@ -10,6 +10,12 @@
 
 namespace profconv::sampler::agent {
 
+struct AddressRange {
+  uint64_t low;
+  uint64_t high;
+  [[nodiscard]] bool contains(uint64_t address) const { return address >= low && address < high; }
+};
+
 // These are safe in a signal handler.
 int current_tid();
 void current_thread_name(std::array<char, 16>& name);
@@ -17,12 +23,27 @@ Registers interrupted_registers(const void* signal_context);
 // Stops where memory is not readable, and returns the size copied.
 size_t copy_while_readable(char* to, uint64_t from, size_t size);
 
+// Enough to unwind from the function that this is inlined into, while that has not returned.
+__attribute__((always_inline)) inline Registers own_registers() {
+  std::array<uint64_t, 8> values{};
+  asm volatile(
+      "mov %%rbx, 0(%0); mov %%rbp, 8(%0); mov %%r12, 16(%0); mov %%r13, 24(%0);"
+      "mov %%r14, 32(%0); mov %%r15, 40(%0); mov %%rsp, 48(%0);"
+      "lea 0(%%rip), %%rdx; mov %%rdx, 56(%0)"
+      :
+      : "a"(values.data())
+      : "rdx", "memory");
+  Registers registers;
+  size_t at = 0;
+  for (const unsigned number : callee_saved_registers) registers.set(number, values[at++]);
+  registers.set(stack_pointer, values[at++]);
+  registers.set(program_counter, values[at]);
+  return registers;
+}
+
 // These are not.
-struct StackBounds {
-  uint64_t low;
-  uint64_t high;
-};
-StackBounds current_stack();
+AddressRange current_stack();
+AddressRange code_around(uint64_t address);
 // It measures the CPU time of the calling thread, and signals that thread.
 bool create_thread_timer(int signal, void* tag, timer_t& timer);
 // Null unless `path` is a recorder's channel.

@@ -83,7 +83,7 @@ size_t copy_while_readable(char* to, uint64_t from, size_t size) {
   return std::max<ssize_t>(process_vm_readv(getpid(), &local, 1, &remote, 1, 0), 0);
 }
 
-StackBounds current_stack() {
+AddressRange current_stack() {
   pthread_attr_t attributes;
   if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
   void* low = nullptr;
@@ -94,6 +94,23 @@ StackBounds current_stack() {
   // Without a limit, the first thread's stack is said to reach down to the heap.
   constexpr uint64_t most_trusted_bytes = page_bytes << 15U;
   return {high - std::min(size, most_trusted_bytes), high};
+}
+
+AddressRange code_around(uint64_t address) {
+  AddressRange found{address, 0};
+  dl_iterate_phdr(
+      [](dl_phdr_info* object, size_t /*size*/, void* data) {
+        auto& range = *static_cast<AddressRange*>(data);
+        for (const Elf64_Phdr& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
+          const uint64_t start = object->dlpi_addr + segment.p_vaddr;
+          if (segment.p_type != PT_LOAD || range.low - start >= segment.p_memsz) continue;
+          range = {start, start + segment.p_memsz};
+          return 1;
+        }
+        return 0;
+      },
+      &found);
+  return found;
 }
 
 bool create_thread_timer(int signal, void* tag, timer_t& timer) {

@@ -44,6 +44,8 @@ std::string explain(int error_number, const perf_event_attr& attributes) {
     case EOPNOTSUPP:
       return "this machine cannot sample it, as most virtual machines have no hardware counters; "
              "use --event cpu";
+    case ENOSPC:
+      return "the processor's four breakpoints are taken; end the debugger or the other recording";
     case EMFILE:
       return "one open file is needed for each thread and CPU; raise the limit with `ulimit -n`";
     default:

@@ -36,8 +36,9 @@ std::vector<int> online_cpus() {
 // Samples a second on one CPU, for sizing buffers. Events that are counted come in bursts.
 size_t expected_rate(const RecordOptions& options) {
   constexpr size_t burst_rate = 10'000;
-  const bool is_bursty =
-      std::ranges::any_of(options.events, [](const EventSpec& spec) { return spec.period != 0; });
+  const bool is_bursty = std::ranges::any_of(options.events, [](const EventSpec& spec) {
+    return spec.period != 0 && spec.is_recorded && spec.kind != EventKind::alloc;
+  });
   return std::max<size_t>(options.frequency_hz, is_bursty ? burst_rate : 0);
 }
 
@@ -68,7 +69,10 @@ PerfSource::PerfSource(const Target& target, const RecordOptions& options, Mode 
   open_everywhere(tracking_attributes(), "", {});
   if (!waits_for_exec_) describe_running_process();
   for (size_t index = 0; index < options.events.size(); ++index) {
-    if (options.events[index].kind != EventKind::wall) sample(index, options, mode);
+    const EventKind kind = options.events[index].kind;
+    if (kind == EventKind::cpu || kind == EventKind::counter || kind == EventKind::tracepoint) {
+      sample(index, options, mode);
+    }
   }
 }
 
@@ -122,30 +126,36 @@ void PerfSource::sample(size_t index, const RecordOptions& options, Mode mode) {
     attributes.sample_freq = options.frequency_hz;
     attributes.sample_type |= PERF_SAMPLE_PERIOD;
   }
-  open_everywhere(attributes, spec.text, model);
+  open_everywhere(attributes, spec.text, {model});
 }
 
 void PerfSource::open_everywhere(perf_event_attr attributes, const std::string& name,
-                                 const Hit& model) {
+                                 const SampleModel& model) {
   attributes.disabled = attributes.enable_on_exec = waits_for_exec_ ? 1 : 0;
-  attributes.read_format = read_lost_records;
   for (const int tid : threads_) {
     for (const Cpu& cpu : cpus_) {
-      File event = open_event(attributes, tid, cpu.number);
-      if (!event.is_open() && errno == EINVAL) {
-        attributes.read_format = 0;
-        event = open_event(attributes, tid, cpu.number);
-      }
-      if (!event.is_open() && errno == ESRCH) break;
-      uint64_t id = 0;
-      if (!event.is_open() || ioctl(event.descriptor(), PERF_EVENT_IOC_ID, &id) != 0 ||
-          ioctl(event.descriptor(), PERF_EVENT_IOC_SET_OUTPUT, cpu.owner.descriptor()) != 0) {
-        throw_refusal(name, attributes);
-      }
-      decoder_.add(id, attributes, model);
-      events_.push_back(std::move(event));
+      // A thread may have ended meanwhile.
+      if (!open_on(cpu, tid, attributes, model) && errno != ESRCH) throw_refusal(name, attributes);
     }
   }
+}
+
+bool PerfSource::open_on(const Cpu& cpu, int tid, perf_event_attr attributes,
+                         const SampleModel& model) {
+  attributes.read_format = read_lost_records;
+  File event = open_event(attributes, tid, cpu.number);
+  if (!event.is_open() && errno == EINVAL) {
+    attributes.read_format = 0;
+    event = open_event(attributes, tid, cpu.number);
+  }
+  uint64_t id = 0;
+  if (!event.is_open() || ioctl(event.descriptor(), PERF_EVENT_IOC_ID, &id) != 0 ||
+      ioctl(event.descriptor(), PERF_EVENT_IOC_SET_OUTPUT, cpu.owner.descriptor()) != 0) {
+    return false;
+  }
+  decoder_.add(id, attributes, model);
+  events_.push_back(std::move(event));
+  return true;
 }
 
 // The kernel reports only what changes. Time 0 puts the rest before it.

@@ -93,7 +93,7 @@ perf_event_attr sampling_attributes(unsigned stack_bytes) {
   return attributes;
 }
 
-void RecordDecoder::add(uint64_t id, const perf_event_attr& attributes, const Hit& model) {
+void RecordDecoder::add(uint64_t id, const perf_event_attr& attributes, const SampleModel& model) {
   sampled_[id] = {attributes.sample_type, model};
 }
 
@@ -148,10 +148,13 @@ void RecordDecoder::decode_sample(std::string_view record, std::vector<Event>& e
   const int pid = cursor.next<int>();
   const int tid = cursor.next<int>();
   const auto time_ns = cursor.next<int64_t>();
-  Hit hit = model;
+  Hit hit = model.hit;
   if ((fields & PERF_SAMPLE_PERIOD) != 0) hit.count = cursor.next<int64_t>();
   read_call_chain(cursor, hit);
   if ((fields & PERF_SAMPLE_STACK_USER) != 0) read_user_stack(cursor, hit.stack);
+  for (const ProbeArgument& argument : model.arguments) {
+    hit.arguments.push_back(argument.value_in(hit.stack));
+  }
   events.push_back({time_ns, pid, tid, std::move(hit)});
 }
 

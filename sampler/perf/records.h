@@ -6,6 +6,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "sampler/probes/arguments.h"
 #include "sampler/sources/source.h"
 
 namespace profconv::sampler {
@@ -16,10 +17,15 @@ perf_event_attr tracking_attributes();
 // stack.
 perf_event_attr sampling_attributes(unsigned stack_bytes);
 
+// What all samples of one perf event have in common.
+struct SampleModel {
+  Hit hit{};  // But for its stack, its arguments and any varying count.
+  std::vector<ProbeArgument> arguments{};
+};
+
 class RecordDecoder {
  public:
-  // Samples of the perf event `id` are like `model`, but for their stack and any varying count.
-  void add(uint64_t id, const perf_event_attr& attributes, const Hit& model);
+  void add(uint64_t id, const perf_event_attr& attributes, const SampleModel& model);
 
   void decode(std::string_view record, std::vector<Event>& events);
   [[nodiscard]] Loss losses() const { return losses_; }
@@ -27,7 +33,7 @@ class RecordDecoder {
  private:
   struct Sampled {
     uint64_t fields;
-    Hit model;
+    SampleModel model;
   };
 
   void decode_sample(std::string_view record, std::vector<Event>& events) const;

@@ -9,13 +9,11 @@
 
 namespace profconv::sampler {
 
-// Whether a module of this name is the agent, whose frames are no part of the program.
-bool is_agent(std::string_view module_name);
-
 class AgentSource : public Source {
  public:
-  // Throws if the agent is missing, or cannot be loaded into the command.
-  explicit AgentSource(const RecordOptions& options);
+  // Beside perf events, and without a heap profile, the agent is not preloaded: only a program that
+  // uses the API loads it. Throws if it is to be preloaded and cannot be.
+  AgentSource(const RecordOptions& options, Backend backend);
   AgentSource(const AgentSource&) = delete;
   AgentSource& operator=(const AgentSource&) = delete;
   ~AgentSource() override;
@@ -24,12 +22,13 @@ class AgentSource : public Source {
   [[nodiscard]] const Environment& environment() const { return environment_; }
 
   void drain(std::vector<Event>& events) override;
-  [[nodiscard]] Loss losses() const override { return {.records = channel_->lost_messages}; }
+  [[nodiscard]] Loss losses() const override;
 
  private:
   void decode(MessageHeader header, std::string_view room, std::vector<Event>& events) const;
 
-  size_t cpu_spec_;
+  std::optional<size_t> cpu_spec_;
+  std::optional<size_t> alloc_spec_;
   int64_t period_ns_;
   File memory_;
   Channel* channel_ = nullptr;

@@ -11,6 +11,15 @@ namespace profconv::sampler {
 struct Loss {
   int64_t records = 0;
   int64_t throttlings = 0;
+  int64_t labels = 0;
+  int64_t untracked_blocks = 0;
+
+  void add(const Loss& other) {
+    records += other.records;
+    throttlings += other.throttlings;
+    labels += other.labels;
+    untracked_blocks += other.untracked_blocks;
+  }
 };
 
 class Source {

@@ -99,6 +99,12 @@ bool ElfFile::is_dynamically_linked() const {
   return std::ranges::count(segments_, uint32_t{PT_INTERP}, &Elf64_Phdr::p_type) > 0;
 }
 
+bool ElfFile::is_cut_short() const {
+  const Elf64_Ehdr& header = *elf64_getehdr(elf_);
+  return header.e_shoff > image_.size() ||
+         header.e_shnum * sizeof(Elf64_Shdr) > image_.size() - header.e_shoff;
+}
+
 std::string_view ElfFile::build_id() const {
   const void* id = nullptr;
   const ssize_t size = dwelf_elf_gnu_build_id(elf_, &id);
@@ -123,6 +129,16 @@ std::optional<uint64_t> ElfFile::offset_of(uint64_t address) const {
     }
   }
   return std::nullopt;
+}
+
+bool ElfFile::is_written_twice(uint64_t address) const {
+  constexpr uint64_t page_bytes = 4096;
+  const uint64_t page_start = offset_of(address).value_or(0) / page_bytes * page_bytes;
+  return std::ranges::any_of(segments_, [&](const Elf64_Phdr& segment) {
+    return segment.p_type == PT_LOAD && (segment.p_flags & PF_W) != 0 &&
+           segment.p_vaddr + segment.p_memsz <= address &&
+           segment.p_offset + segment.p_filesz > page_start;
+  });
 }
 
 std::string_view ElfFile::bytes_at(uint64_t address) const {

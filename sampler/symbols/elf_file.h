@@ -56,11 +56,14 @@ class ElfFile {
 
   [[nodiscard]] uint64_t entry() const;
   [[nodiscard]] bool is_dynamically_linked() const;
+  [[nodiscard]] bool is_cut_short() const;
   [[nodiscard]] std::string_view build_id() const;
 
   // The address of the first byte of an executable mapping of the file.
   [[nodiscard]] std::optional<uint64_t> address_of_mapping(uint64_t offset, uint64_t size) const;
   [[nodiscard]] std::optional<uint64_t> offset_of(uint64_t address) const;
+  // Whether an earlier writable segment maps the same page of the file, as LLD and mold allow.
+  [[nodiscard]] bool is_written_twice(uint64_t address) const;
   // From `address` to the end of the file.
   [[nodiscard]] std::string_view bytes_at(uint64_t address) const;
 

@@ -21,6 +21,8 @@ class Module {
   [[nodiscard]] const std::string& path() const { return path_; }
   // Without its directory.
   [[nodiscard]] std::string_view name() const;
+  // Our own library, whose frames are no part of the program.
+  [[nodiscard]] bool is_agent() const { return name().starts_with("libprofconv_agent"); }
   // Null if it could not be opened; the calls below must then not be made.
   [[nodiscard]] const ElfFile* file() const { return file_.get(); }
 

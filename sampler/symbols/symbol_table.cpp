@@ -62,8 +62,9 @@ void SymbolTable::add_symbols_of(const ElfFile& file) {
       const std::string_view name = text_at(names->bytes, entry->st_name);
       // mold names PLT stubs in a way of its own.
       if ((home.sh_flags & SHF_EXECINSTR) == 0 || name.empty() || name.ends_with("$plt")) continue;
-      symbols_.push_back(
-          {entry->st_value, entry->st_size, name, ELF64_ST_BIND(entry->st_info) == STB_LOCAL});
+      symbols_.push_back({entry->st_value, entry->st_size, name,
+                          ELF64_ST_BIND(entry->st_info) == STB_LOCAL,
+                          ELF64_ST_TYPE(entry->st_info) == STT_GNU_IFUNC});
     }
   }
 }

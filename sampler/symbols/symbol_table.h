@@ -17,6 +17,7 @@ struct Symbol {
   uint64_t size = 0;
   std::string_view name{};  // Mangled.
   bool is_local = false;
+  bool is_resolver = false;  // It picks, as the program starts, the function that has this name.
 
   [[nodiscard]] bool is_plt_stub() const { return name.ends_with("@plt"); }
 };

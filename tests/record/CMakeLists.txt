@@ -14,7 +14,13 @@ add_executable(forbid_perf programs/forbid_perf.cpp)
 add_executable(static_spin programs/static_spin.cpp)
 target_link_options(static_spin PRIVATE -static)
 add_library(plugin MODULE programs/plugin.cpp)
+add_executable(server programs/server.cpp)
+# Uprobes miss a semaphore in the layout of other linkers.
+target_link_options(server PRIVATE -fuse-ld=bfd)
+add_executable(plain_c programs/plain_c.c)
+set_target_properties(plain_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF POSITION_INDEPENDENT_CODE OFF)
+target_link_options(plain_c PRIVATE -no-pie)
 
 # `dlopen("libplugin.so")` works only if the program itself is seen to be the caller.
 set_target_properties(workload stress PROPERTIES BUILD_RPATH "$ORIGIN")
-add_custom_target(recorded_programs DEPENDS workload stress forbid_perf static_spin plugin)
+add_custom_target(recorded_programs DEPENDS workload stress forbid_perf static_spin plugin server plain_c)

@@ -1,0 +1,39 @@
+// Finds the instructions that `usdt:PROVIDER:NAME` and `func:NAME` stand for.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sampler/options.h"
+#include "sampler/probes/arguments.h"
+#include "sampler/symbols/module.h"
+
+namespace profconv::sampler {
+
+struct Binary {
+  std::unique_ptr<Module> module;  // It has a file.
+  std::string reachable_path;
+  std::optional<uint64_t> bias;  // If it is loaded.
+};
+
+// Throws if it is not a binary.
+Binary open_binary(const std::string& path);
+// The program and its libraries.
+std::vector<Binary> loaded_binaries(int pid);
+
+struct ProbeSite {
+  const Binary* binary = nullptr;
+  uint64_t address = 0;  // As linked, like the next.
+  uint64_t semaphore = 0;
+  std::vector<ProbeArgument> arguments{};
+};
+
+// The binaries that a process has loaded; or only the file that `spec` names, loaded or not.
+std::vector<Binary> binaries_to_search(const EventSpec& spec, int pid);
+
+// Throws, with near matches, if there is none.
+std::vector<ProbeSite> find_sites(const EventSpec& spec, const std::vector<Binary>& binaries);
+
+}  // namespace profconv::sampler

@@ -1,0 +1,20 @@
+#include "sampler/probes/arguments.h"
+
+#include <catch2/catch.hpp>
+
+using namespace profconv::sampler;
+
+TEST_CASE("a probe's arguments are read from registers, constants and the stack, or not at all") {
+  StackCopy stack{.bytes = std::string(8, '\0') + std::string(8, '\xff')};
+  stack.registers.set(0, 0x1'ffff'fffe);
+  stack.registers.set(stack_pointer, 0x1000);
+
+  std::string values;
+  for (const ProbeArgument& argument :
+       parse_usdt_arguments("-4@%eax 4@%eax 1@%al -4@$-5 -2@8(%rsp) 2@8(%rsp) 8@(%rsp) "
+                            "8@(%rax) 8@total(%rip) 8f@%xmm0 8@(%rsp,%rax,8) 1@%ah 16@%rax")) {
+    const std::optional<int64_t> value = argument.value_in(stack);
+    values += (value ? std::to_string(*value) : "?") + " ";
+  }
+  CHECK(values == "-2 4294967294 254 -5 -1 65535 0 ? ? ? ? ? ? ");
+}
