@@ -36,7 +36,8 @@ def problems(source: Path, version: bytes) -> str:
     stamp = PASSED / digest.hexdigest()
     if stamp.exists():
         return ""
-    run = subprocess.run([TIDY, "-p", BUILD, "--quiet", "--extra-arg=-Wno-unknown-warning-option", source],
+    # Compiler warnings are the build's to report.
+    run = subprocess.run([TIDY, "-p", BUILD, "--quiet", "--extra-arg=-w", source],
                          capture_output=True, text=True)
     if run.returncode != 0:
         return run.stdout or run.stderr or f"{source}: {TIDY} ended with {run.returncode}\n"
