@@ -120,11 +120,11 @@ std::string render_columns(const std::vector<std::vector<std::string>>& rows,
 }
 
 size_t terminal_width() {
-  winsize size{};
-  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0) return 0;
   const char* const variable = std::getenv("COLUMNS");
   const int64_t columns = parse_integer(variable == nullptr ? "" : variable).value_or(0);
-  return columns > 0 ? static_cast<size_t>(columns) : size.ws_col;
+  if (columns > 0) return static_cast<size_t>(columns);
+  winsize size{};
+  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
 }  // namespace profconv::cli

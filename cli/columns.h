@@ -13,7 +13,7 @@ namespace profconv::cli {
 std::string render_columns(const std::vector<std::vector<std::string>>& rows,
                            std::string_view alignment, size_t max_width = 0);
 
-// The width of the terminal that is standard output, or $COLUMNS if set; 0 for a file or a pipe.
+// $COLUMNS, or else the width of the terminal that is standard output; 0 for a file or a pipe.
 size_t terminal_width();
 
 }  // namespace profconv::cli

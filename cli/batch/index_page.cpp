@@ -44,7 +44,7 @@ std::string as_link(std::string_view path) {
 std::string range_cell(const Overview& overview) {
   const TimeRange range = overview.range;
   if (overview.clock == Clock::none || !range.is_known()) return "no times";
-  const std::string duration = format_duration(range.end_ns - range.start_ns);
+  std::string duration = format_duration(range.end_ns - range.start_ns);
   if (overview.clock == Clock::relative) return duration;
   return fmt::format("{}<small>from {}</small><small>to {}</small>", duration,
                      format_local_time(range.start_ns), format_local_time(range.end_ns));

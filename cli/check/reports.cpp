@@ -46,9 +46,10 @@ std::string callers_of(const Finding& finding, std::string_view indent, size_t m
 std::string findings_text(const Verdict& verdict, const Measure& measure, size_t most_callers) {
   std::string text;
   for (const Finding& finding : verdict.findings) {
-    text += fmt::format("  {}\n    {}\n{}", one_line(finding.function),
-                        one_line(sizes_of(finding, measure)),
-                        callers_of(finding, "      ", most_callers));
+    text += fmt::format("  {}\n    {}\n", one_line(finding.function),
+                        one_line(sizes_of(finding, measure)));
+    if (finding.heaviest_path.size() < 2) continue;
+    text += "    heaviest path:\n" + callers_of(finding, "      ", most_callers);
   }
   return text;
 }

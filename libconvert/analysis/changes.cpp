@@ -86,19 +86,27 @@ Profile join_sides(Profile before, const Profile& after) {
   constexpr auto after_id = id_at<MetricId>(1);
   const int decimals = std::max(decimals_of(before), decimals_of(after));
 
+  // A thread's numbers differ from run to run, so the sides meet by its name.
+  Tables& tables = before.tables;
+  const auto by_name = [&](ThreadId id) {
+    const Thread thread = tables.threads[id];
+    return tables.threads.intern({.name = thread.name, .process_name = thread.process_name});
+  };
+
   PodVector<Sample> rows;
-  add_side(before, before_id, decimals, rows, [](Sample&) {});
-  TableMap map(after.tables, before.tables);
+  add_side(before, before_id, decimals, rows,
+           [&](Sample& row) { row.thread = by_name(row.thread); });
+  TableMap map(after.tables, tables);
   add_side(after, after_id, decimals, rows, [&](Sample& row) {
     row.stack = map.stack(row.stack);
-    row.thread = map.thread(row.thread);
+    row.thread = by_name(map.thread(row.thread));
     row.labels = map.labels(row.labels);
   });
   std::vector<Metric> metrics{side_metric("before", before, decimals, 1),
                               side_metric("after", after, decimals, 0)};
 
   Profile joined;
-  joined.tables = std::move(before.tables);
+  joined.tables = std::move(tables);
   joined.tables.metrics = std::move(metrics);
   joined.samples = SampleStore(std::move(rows));
   joined.metrics = {after_id, before_id};

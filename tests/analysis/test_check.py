@@ -59,6 +59,7 @@ class CheckTest(CommandTest):
                          "broken: --max-growth 8%: 1 function grew by more than 8 points, beyond noise\n"
                          "  parse\n"
                          "    self 10.00% (1,000) before, 20.00% (2,000) now, +10.00 points (noise: 1.42)\n"
+                         "    heaviest path:\n"
                          "      from save\n"
                          "      from main\n")
 
