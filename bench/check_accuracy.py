@@ -17,7 +17,7 @@ from typing import Any
 from harness import PROFCONV, ROOT, print_header, print_row
 
 PLANTED = "Orders.price"
-# The profiler cannot walk some of the pricing's stacks, so 6 points of CPU time show as about 5.
+# Some of the added time goes to reading the clock and to broken stacks, so 6 points show as about 5.
 RISE_OF = {"base": 0, "same": 0, "risen": 6}
 CPU_SECONDS = 3
 # The first half of a run is the JIT compiler's warm-up.
