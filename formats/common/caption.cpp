@@ -6,13 +6,14 @@
 
 namespace profconv {
 
-std::string title_of(const Profile& profile, const Shape& shape) {
+std::string title_of(const Profile& profile, const Shape& shape, Comparison comparison) {
   if (!shape.title.empty()) return shape.title;
   std::vector<std::string> names;
   names.reserve(profile.origins.size());
   for (const Origin& origin : profile.origins) {
     names.push_back(origin.name.substr(origin.name.rfind('/') + 1));
   }
+  if (comparison != Comparison::none && names.size() == 2) return names[0] + " → " + names[1];
   return names.empty() ? "Profile" : list_some(names, 3);
 }
 

@@ -9,7 +9,8 @@
 namespace profconv {
 
 // `--title`, or else the inputs' file names.
-std::string title_of(const Profile& profile, const Shape& shape);
+std::string title_of(const Profile& profile, const Shape& shape,
+                     Comparison comparison = Comparison::none);
 
 struct StatedOption {
   std::string name{};   // With its dashes.

@@ -18,7 +18,7 @@ void write(const Profile& profile, const WriteOptions& options, Output& output, 
   columns.push_back(&header);
 
   output.write(before_title);
-  output.write(escape_markup(title_of(profile, options.shape)));
+  output.write(escape_markup(title_of(profile, options.shape, options.comparison)));
   output.write(before_data);
   write_columns(columns, options.jobs, output);
   output.write(after_data);

@@ -83,10 +83,11 @@ std::string header_json(const Profile& profile, const WriteOptions& options, con
   return fmt::format(
       R"({{"title":{},"sources":{},{},"metrics":{},"selectedMetric":{},"options":{},)"
       R"("compare":"{}","initialView":{},"nodeCount":{},"families":{}}})",
-      json_string(repair_utf8(title_of(profile, options.shape))), sources_json(profile),
-      time_members(profile), metrics_json(profile, counts), json_string(options.selection.metric),
-      json_array(stated_options(options), option_json), comparison_name(options.comparison),
-      json_string(options.initial_view), counts.nodes, json_array(color_families(), family_json));
+      json_string(repair_utf8(title_of(profile, options.shape, options.comparison))),
+      sources_json(profile), time_members(profile), metrics_json(profile, counts),
+      json_string(options.selection.metric), json_array(stated_options(options), option_json),
+      comparison_name(options.comparison), json_string(options.initial_view), counts.nodes,
+      json_array(color_families(), family_json));
 }
 
 }  // namespace profconv::html

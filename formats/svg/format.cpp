@@ -68,7 +68,7 @@ class Picture {
   void write(Output& output) const {
     const size_t graph_end = heading_height + row_count_ * row_height;
     const size_t height = graph_end + 10 + (colors_.legend.empty() ? 0 : legend_height);
-    const std::string title = title_of(profile_, options_.shape);
+    const std::string title = title_of(profile_, options_.shape, options_.comparison);
     output.write(fmt::format(
         R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" role="img">
 <title>{2}</title><desc>{3}</desc>

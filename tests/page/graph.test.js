@@ -8,7 +8,7 @@ import { labelFacets } from '../../formats/html/core/facets.js';
 import { pathOf } from '../../formats/html/core/graph.js';
 import { layOut } from '../../formats/html/core/layout.js';
 import { dropEntry } from '../../formats/html/core/view.js';
-import { explore, inputFile, pageFrom } from './support.js';
+import { explore, inputFile, pageFrom, traceFile } from './support.js';
 
 const STACKS = `main;walk;walk;leaf 4
 main;walk 1
@@ -110,6 +110,17 @@ test('a comparison keeps what is new and what is gone', async () => {
   assert.equal(outline(sides('compare=absolute')), 'all 60 (m 60 (gone 10, new 20, same 30))');
   assert.equal(outline(sides('compare=share')), 'all 80 (m 80 (gone 20, new 20, same 40))');
   assert.equal(outline(sides('metric=before')), 'all 20 (m 20 (gone 10, same 10))');
+});
+
+test('sides with different decimals compare on one scale', async () => {
+  const { weights, metric } = (await open('a 1.5 2\n'))('compare=absolute');
+  assert.deepEqual([weights.baseTotal, weights.total, metric.decimals], [15, 20, 1]);
+});
+
+test('the threads of two runs are matched by name', async () => {
+  const runs = [7, 8].map((id) => traceFile([[id, 'work', 0, id]], { [id]: 'main' }));
+  const { weights } = (await explore(pageFrom('diff', ...runs)))('thread=main');
+  assert.deepEqual([weights.baseTotal, weights.total], [7e6, 8e6]);
 });
 
 test('any value of a repeated label key matches, and a missing label is empty', () => {

@@ -111,7 +111,9 @@ export function convertOptions(explorer) {
   // The metrics of a page from `diff` are not those of its inputs.
   const metricName = header.compare === 'off' ? metric.name : header.selectedMetric;
   if (metricName) options.push(['--metric', metricName]);
-  if (metric.weights.length > 1) options.push(['--weight', explorer.weight]);
+  if (metric.weights.length > 1 || header.compare !== 'off') {
+    options.push(['--weight', explorer.weight]);
+  }
 
   const narrowed = [...rangeOptions(explorer), ...threadOptions(threads, view.thread, caveats)];
   options.push(

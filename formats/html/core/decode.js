@@ -109,12 +109,14 @@ function decodeNodes(column, nodeCount, { frameName, frameFamily }) {
 /**
  * Threads that nothing tells apart become one.
  * @param {ColumnReader} reader
+ * @param {boolean} byNameAlone For two runs of a program, whose ids differ.
  * @returns {{threads: Thread[], threadOf: number[]}}
  */
-function decodeThreads(reader) {
+function decodeThreads(reader, byNameAlone) {
   const records = [{ name: '[no thread]', process: '', id: '0' }];
   while (!reader.done) {
-    records.push({ name: reader.text(), process: reader.text(), id: reader.text() });
+    const record = { name: reader.text(), process: reader.text(), id: reader.text() };
+    records.push(byNameAlone ? { ...records[0], name: record.name } : record);
   }
   /** @type {Map<string, Set<string>>} */
   const namesakes = new Map();
@@ -167,6 +169,22 @@ function stepsOf(time) {
   return { first, end: Math.max(first + 1, Math.ceil(time.endNs / time.stepNs)) };
 }
 
+/**
+ * Gives the metrics `before` and `after` the same decimals, so that their weights compare.
+ * @param {Metric[]} metrics
+ * @param {Cells[]} cells
+ */
+function alignSides(metrics, cells) {
+  const sides = metrics.filter(({ name }) => name === 'before' || name === 'after');
+  const decimals = Math.max(...sides.map((side) => side.decimals));
+  for (const side of sides.filter((each) => each.decimals < decimals)) {
+    const { count, value } = cells[metrics.indexOf(side)];
+    const factor = 10 ** (decimals - side.decimals);
+    for (const weights of [count, value]) weights.set(weights.map((weight) => weight * factor));
+    side.decimals = decimals;
+  }
+}
+
 /** @param {string} text What the page holds in its `data` element. */
 export async function decodeProfile(text) {
   const column = await readColumns(text);
@@ -175,10 +193,11 @@ export async function decodeProfile(text) {
   const steps = stepsOf(header.time);
   const frames = decodeFrames(column);
   const nodes = decodeNodes(column, header.nodeCount, frames);
-  const { threads, threadOf } = decodeThreads(column('threads'));
+  const { threads, threadOf } = decodeThreads(column('threads'), header.compare !== 'off');
   const cellNodes = decodeCellNodes(column, header, nodes.tips);
   const tree = new StackTree(nodes, frames.names.length, cellNodes);
   const cells = decodeCells(column, header, steps, tree.stacksAt(cellNodes), threadOf);
+  alignSides(header.metrics, cells);
   const families = [...new Set(frames.frameFamily.subarray(1))].sort((a, b) => a - b);
   const { names, nameIds, colors } = frames;
   const unthreaded = cells.some(({ thread }) => thread.includes(0));

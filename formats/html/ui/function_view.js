@@ -48,7 +48,9 @@ export class FunctionView {
             ? changeOf({ weights }, pair)
             : Math.abs(pair.value);
         }
-        names.sort((a, b) => keys[b] - keys[a]);
+        names.sort(
+          (a, b) => keys[b] - keys[a] || functions.value.total[b] - functions.value.total[a],
+        );
       }
       return sort.startsWith('-') ? names.reverse() : names;
     });

@@ -41,7 +41,7 @@ function hatching(context, dark) {
   const tile = document.createElement('canvas');
   tile.width = tile.height = 8;
   const pen = /** @type {CanvasRenderingContext2D} */ (tile.getContext('2d'));
-  pen.strokeStyle = dark ? '#00000048' : '#ffffff80';
+  pen.strokeStyle = dark ? '#00000040' : '#ffffff58';
   pen.lineWidth = 2;
   pen.stroke(new Path2D('M-2 10 10-2M-2 2 2-2M6 10 10 6'));
   return context.createPattern(tile, 'repeat') ?? '';
@@ -168,6 +168,8 @@ export class GraphPainter {
     const selfChange = self ? changeOf(this, self) / box.size : 0;
     context.fillStyle = this.selfColors[Number(selfChange > 0)];
     context.fillRect(x, y + BOX_HEIGHT - 3, Math.min(1, Math.abs(selfChange)) * width, 2);
-    return fate && width > 3 * MIN_LABEL_WIDTH ? `${fate}: ` : '';
+    if (!fate || width < 3 * MIN_LABEL_WIDTH) return '';
+    // The word stands once, where the new or gone code begins.
+    return box.parent && fateOf(weighBox(this, box.parent).total) === fate ? '' : `${fate}: `;
   }
 }

@@ -69,7 +69,7 @@ export class Theme {
     const degrees = Math.round(hue + (hueRange * tint) / 256);
     // Blue looks darker than yellow of the same lightness, so it is given more.
     const lift = 5 * Math.cos(((degrees - 260) / 180) * Math.PI);
-    const lightness = (this.dark ? 58 : 71) + shade * 2.5 + lift;
+    const lightness = (this.dark ? 63 : 71) + shade * 2.5 + lift;
     const strength = saturation * (this.dark ? 0.68 : 1);
     return `hsl(${degrees} ${strength}% ${lightness}%)`;
   }

@@ -54,12 +54,13 @@ export class TimelinePainter {
    * @param {boolean} matched
    */
   bars(bins, peak, matched) {
-    const { context } = this;
+    const { context, axis } = this;
+    const gap = axis.stepsPerBin * axis.pixelsPerStep >= 4 ? 1 : 0;
     this.#eachBin(bins, (weight, x, width, color) => {
       const height = Math.max(matched ? 2 : 1, Math.round((weight / peak) * (BARS_HEIGHT - 6)));
       context.globalAlpha = matched && this.ranges.length > 0 && color === this.outside ? 0.45 : 1;
       context.fillStyle = matched ? this.match : color;
-      context.fillRect(x, BARS_HEIGHT - height, width >= 4 ? width - 1 : width, height);
+      context.fillRect(x, BARS_HEIGHT - height, Math.max(1, width - gap), height);
     });
     context.globalAlpha = 1;
   }

@@ -1,0 +1,126 @@
+// Measures the page beside jfrconv's, in the same Chromium: size, first picture and redraws.
+//
+//   JFRCONV=path/to/jfrconv node bench/page.js compile.jfr compile-long.jfr
+//
+// Without JFRCONV, only our side is measured. Times are medians, and end when a frame is painted.
+import { execFileSync } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
+import { pathToFileURL } from 'node:url';
+
+import { launchChromium } from '../tests/page/browser.js';
+import { pageFrom } from '../tests/page/support.js';
+
+const LOADS = 3;
+const PATTERNS = ['HashMap', 'Attr\\.visit', 'java\\.', 'e', 'Parser|Scanner'];
+/** Shares of the timeline. */
+const RANGES = [
+  [0.02, 0.98],
+  [0.1, 0.6],
+  [0.3, 0.9],
+  [0.45, 0.5],
+  [0.2, 0.8],
+];
+
+const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+
+/** Runs in each page before its own script. Both draw their first text with their first graph. */
+function installProbes() {
+  window.painted = () =>
+    new Promise((resolve) => {
+      requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
+    });
+  window.firstPicture = new Promise((resolve) => {
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    CanvasRenderingContext2D.prototype.fillText = function first(...parts) {
+      CanvasRenderingContext2D.prototype.fillText = fillText;
+      resolve(window.painted());
+      this.fillText(...parts);
+    };
+  });
+}
+
+/** Runs in either page. */
+async function timeSearch(pattern) {
+  const start = performance.now();
+  const field = document.querySelector('input#search');
+  if (field) {
+    field.value = pattern;
+    field.dispatchEvent(new Event('input'));
+  } else {
+    window.prompt = () => pattern;
+    dispatchEvent(new KeyboardEvent('keydown', { key: 'f', ctrlKey: true }));
+  }
+  return (await window.painted()) - start;
+}
+
+/** From the move of the pointer that ends a drag. */
+async function timeRange(page, [from, to]) {
+  const { x, y, width } = await page.locator('#overview canvas').boundingBox();
+  await page.mouse.move(x + width * from, y + 20);
+  await page.mouse.down();
+  await page.evaluate(() => {
+    window.redrawn = new Promise((resolve) => {
+      addEventListener(
+        'pointermove',
+        () => {
+          const start = performance.now();
+          window.painted().then((end) => resolve(end - start));
+        },
+        { once: true, capture: true },
+      );
+    });
+  });
+  await page.mouse.move(x + width * to, y + 20);
+  const time = await page.evaluate(() => window.redrawn);
+  await page.mouse.up();
+  return time;
+}
+
+async function measure(browser, path, hasTimeline) {
+  const times = { load: [], range: [], search: [] };
+  for (let run = 0; run < LOADS; run++) {
+    const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
+    await page.addInitScript(installProbes);
+    await page.goto(pathToFileURL(path).href, { timeout: 0 });
+    times.load.push(await page.evaluate(() => window.firstPicture));
+    for (const pattern of [...PATTERNS, '']) {
+      times.search.push(await page.evaluate(timeSearch, pattern));
+    }
+    for (const range of hasTimeline ? RANGES : []) times.range.push(await timeRange(page, range));
+    await page.close();
+  }
+  return {
+    'size (kB)': statSync(path).size / 1000,
+    'first picture (ms)': median(times.load),
+    'search (ms)': median(times.search),
+    'slowest search (ms)': Math.max(...times.search),
+    ...(hasTimeline && {
+      'range (ms)': median(times.range),
+      'slowest range (ms)': Math.max(...times.range),
+    }),
+  };
+}
+
+const recordings = process.argv.slice(2);
+if (recordings.length === 0) {
+  console.error('usage: [JFRCONV=path] node bench/page.js RECORDING.jfr...');
+  process.exit(2);
+}
+const browser = await launchChromium();
+console.log('| Recording | Measure | profconv | jfrconv | Ratio |\n|---|---|---|---|---|');
+for (const recording of recordings) {
+  const page = pageFrom('convert', recording, '--metric', 'cpu');
+  const ours = await measure(browser, page, true);
+  let theirs = {};
+  if (process.env.JFRCONV) {
+    execFileSync(process.env.JFRCONV, ['--cpu', recording, page], { stdio: 'ignore' });
+    theirs = await measure(browser, page, false);
+  }
+  for (const [name, value] of Object.entries(ours)) {
+    const peer =
+      name in theirs ? [theirs[name].toFixed(0), (value / theirs[name]).toFixed(2)] : ['', ''];
+    console.log(`| ${[basename(recording), name, value.toFixed(0), ...peer].join(' | ')} |`);
+  }
+}
+await browser.close();
