@@ -60,7 +60,10 @@ void FlameChart::draw(const Sample& sample, int64_t start_ns, int64_t width_ns) 
   now_ns_ = std::min(now_ns_ + width_ns, max_time_ns - 1);
 }
 
-void FlameChart::finish() { move_to(StackId::root); }
+uint64_t FlameChart::finish() {
+  move_to(StackId::root);
+  return drawn_bytes_;
+}
 
 void FlameChart::move_to(StackId stack) {
   const size_t may_stay = std::min(std::exchange(may_stay_, SIZE_MAX), open_.size());
@@ -94,6 +97,7 @@ void FlameChart::write_event(char phase, StackId stack, std::string_view more) {
   line_ += more;
   line_ += '}';
   output_.write(line_);
+  drawn_bytes_ += line_.size();
 }
 
 }  // namespace profconv::chrome

@@ -30,7 +30,8 @@ class FlameChart {
 
   // Draws at `start_ns`, or after the last sample if that is in the way.
   void draw(const Sample& sample, int64_t start_ns, int64_t width_ns);
-  void finish();
+  // Gives the number of bytes drawn.
+  uint64_t finish();
 
  private:
   void move_to(StackId stack);
@@ -49,6 +50,7 @@ class FlameChart {
   std::vector<StackId> opening_;
   std::string place_;  // The track and the time.
   std::string line_;
+  uint64_t drawn_bytes_ = 0;
 };
 
 }  // namespace profconv::chrome

@@ -26,12 +26,7 @@ Format format() {
           .extensions = {".json"},
           .detect = detect,
           .open = open,
-          .detail = {.all_metrics = true,
-                     .time = TimeDetail::exact,
-                     .order = SampleOrder::by_thread_then_time,
-                     .threads = true,
-                     .all_labels = true,
-                     .names = NameDetail::styled},
+          .detail = written_detail(),
           .write = write};
 }
 

@@ -10,11 +10,13 @@
 #include "formats/chrome/stored_samples.h"
 #include "formats/common/json_text.h"
 #include "libconvert/support/text.h"
+#include "libconvert/support/units.h"
 
 namespace profconv::chrome {
 namespace {
 
 constexpr size_t samples_per_event = size_t{1} << 16U;
+constexpr uint64_t large_trace_bytes = 500'000'000;
 
 // Gives each track the id that the system gave it, unless that is unknown or taken.
 class Ids {
@@ -56,6 +58,12 @@ class TraceWriter {
     profile_.samples.for_each([&](const Sample& sample) { add(sample); });
     finish_thread();
     output_.write("\n]}\n");
+    if (drawn_bytes_ > large_trace_bytes) {
+      diagnostics.note("large-trace",
+                       "the trace has " + format_bytes(static_cast<int64_t>(drawn_bytes_)) +
+                           " of slices, which a viewer may fail to open; select less "
+                           "with --metric, --thread, --from or --to");
+    }
     if (!stack_order_.empty()) {
       const std::string& legend = layout_.scales[index_of(untimed_metric_)].legend;
       diagnostics.note("synthetic-layout",
@@ -156,7 +164,7 @@ class TraceWriter {
   void finish_thread() {
     for (auto& [kind, track] : tracks_) {
       flush(track);
-      track.chart.finish();
+      drawn_bytes_ += track.chart.finish();
     }
     tracks_.clear();
   }
@@ -169,6 +177,7 @@ class TraceWriter {
   std::vector<uint32_t> stack_order_;  // Empty until an untimed sample comes.
   MetricId untimed_metric_{};
 
+  uint64_t drawn_bytes_ = 0;
   Ids pids_;
   std::map<std::tuple<Kind, int64_t, StringId>, Process> processes_;
   ThreadId thread_ = ThreadId::none;

@@ -5,7 +5,16 @@
 
 namespace profconv::chrome {
 
-// The samples must be in the order of their threads, then of their times.
+inline Detail written_detail() {
+  return {.all_metrics = true,
+          .time = TimeDetail::exact,
+          .order = SampleOrder::by_thread_then_time,
+          .threads = true,
+          .all_labels = true,
+          .names = NameDetail::styled};
+}
+
+// The profile must have been loaded with that detail.
 void write(const Profile& profile, const WriteOptions& options, Output& output,
            Diagnostics& diagnostics);
 

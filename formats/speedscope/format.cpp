@@ -25,11 +25,7 @@ Format format() {
           .extensions = {".speedscope.json"},
           .detect = detect,
           .open = open,
-          .detail = {.all_metrics = true,
-                     .time = TimeDetail::exact,
-                     .order = SampleOrder::by_thread_then_time,
-                     .threads = true,
-                     .names = NameDetail::styled},
+          .detail = written_detail(),
           .write = write};
 }
 

@@ -5,7 +5,15 @@
 
 namespace profconv::speedscope {
 
-// The samples must be in the order of their threads, then of their times.
+inline Detail written_detail() {
+  return {.all_metrics = true,
+          .time = TimeDetail::exact,
+          .order = SampleOrder::by_thread_then_time,
+          .threads = true,
+          .names = NameDetail::styled};
+}
+
+// The profile must have been loaded with that detail.
 void write(const Profile& profile, const WriteOptions& options, Output& output,
            Diagnostics& diagnostics);
 
