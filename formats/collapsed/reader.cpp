@@ -17,8 +17,6 @@ namespace profconv::collapsed {
 namespace {
 
 constexpr std::string_view single_metric = "samples";
-// Twice the usual, as each block pays once for every name in it, and these have thousands.
-constexpr size_t block_bytes = size_t{8} << 20U;
 
 bool has_callees(std::string_view stack) { return stack.find(';') != std::string_view::npos; }
 
@@ -186,7 +184,7 @@ void read_block(const TextBlock& block, Layout layout, Batch& batch) {
 class CollapsedReader : public Reader {
  public:
   CollapsedReader(Input& input, const Needs& needs)
-      : blocks_(input, nullptr, block_bytes), needs_(needs) {}
+      : blocks_(input, nullptr, TextBlocks::large_block_bytes), needs_(needs) {}
 
   std::optional<Extent> survey() override { return Extent{}; }
 

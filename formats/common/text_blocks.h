@@ -25,6 +25,8 @@ class TextBlocks {
   using CanCut = bool (*)(std::string_view before, std::string_view after);
 
   static constexpr size_t default_block_bytes = size_t{4} << 20U;
+  // For text that repeats thousands of names, since each block pays once for each.
+  static constexpr size_t large_block_bytes = size_t{8} << 20U;
 
   // Without `can_cut`, each line is a record.
   explicit TextBlocks(Input& input, CanCut can_cut = nullptr,

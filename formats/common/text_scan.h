@@ -71,7 +71,8 @@ class SkippedLines {
   uint64_t count_ = 0;
 };
 
-// Remembers what pieces of a text were parsed into. The text must outlive it.
+// Remembers what pieces of a text were parsed into. It keeps copies of them, side by side: in the
+// text they lie too far apart to stay in the processor's cache.
 template <class Value>
 class TextCache {
  public:
@@ -79,18 +80,24 @@ class TextCache {
   template <class Parse>
   Value get(std::string_view piece, Parse parse) {
     const uint32_t position =
-        index_.find_or_add(hash_text(piece), entries_.size(),
-                           [&](uint32_t at) { return entries_[at].piece == piece; });
-    if (position == entries_.size()) entries_.push_back({piece, parse(piece)});
+        index_.find_or_add(hash_text(piece), entries_.size(), [&](uint32_t at) {
+          return std::string_view(pieces_.data() + entries_[at].start, entries_[at].size) == piece;
+        });
+    if (position == entries_.size()) {
+      entries_.push_back({pieces_.size(), piece.size(), parse(piece)});
+      pieces_ += piece;
+    }
     return entries_[position].value;
   }
 
  private:
   struct Entry {
-    std::string_view piece;
+    size_t start = 0;
+    size_t size = 0;
     Value value;
   };
 
+  std::string pieces_;
   std::vector<Entry> entries_;
   HashIndex index_;
 };

@@ -12,7 +12,7 @@ namespace profconv::perf {
 
 bool starts_with_address(std::string_view line);
 
-// Collects the frames of one sample after another. The text must outlive it.
+// Collects the frames of one sample after another.
 class CallChain {
  public:
   explicit CallChain(Batch& batch) : batch_(batch) {}

@@ -143,7 +143,7 @@ class BlockParser {
 
 class PerfReader : public Reader {
  public:
-  explicit PerfReader(Input& input) : blocks_(input, can_cut) {}
+  explicit PerfReader(Input& input) : blocks_(input, can_cut, TextBlocks::large_block_bytes) {}
 
   Task next_task() override {
     const std::shared_ptr<const TextBlock> block = blocks_.next();

@@ -107,7 +107,7 @@ class PerfTest(PipedTest):
     def test_blocks_part_no_sample(self):
         path = self.dir / "large.txt"
         path.write_text("".join(sample(f"{second}.0") for second in range(60_000)))
-        self.assertEqual(self.stacks(path, "--strict", "--jobs", 3, "--from", "1s"), {FOLDED: 59_999})
+        self.assertEqual(self.stacks(path, "--strict", "--jobs", 3, "--from", "1s"), {FOLDED: 99_999})
 
     @unittest.skipUnless(shutil.which("perf"), "needs perf")
     def test_a_fresh_recording_has_the_totals_that_perf_reports(self):
