@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures `profconv record` beside `perf record --call-graph dwarf` and `perf script`, at 999 Hz.
 
-Usage: bench/record.py [accuracy|cost|annotations]...     after a build with the tests
+Usage: bench/record.py [accuracy|shallow|deep|annotations]...     after a build with the tests
 """
 import os
 import re
@@ -20,7 +20,7 @@ from harness import PROFCONV, print_header, print_row
 PROGRAMS = Path(PROFCONV).parent / "programs"
 WORKLOAD = str(PROGRAMS / "workload")
 PERIOD_MS = 1000 / 999
-ROUNDS = 5
+ROUNDS = int(os.environ.get("ROUNDS", 11))
 
 # perf copies 8 KB of stack unless it is told how much more is needed.
 RECORDERS = {
@@ -63,9 +63,9 @@ def accuracy() -> None:
     whole = r"(^|;)(_start|_dl_start_user|_*clone3?);"
     for name, recorder in RECORDERS.items():
         split, size = stacks_of(recorder, "split", "2000")
-        deep, _ = stacks_of(recorder, "deep", "1000")
+        descent, _ = stacks_of(recorder, "deep", "1000")
         print_row(name, percent(split, "shop::heavy"), f"{split.total() * PERIOD_MS:,.0f} ms",
-                  percent(split, whole), percent(deep, whole), f"{size / 1000:,.0f} KB")
+                  percent(split, whole), percent(descent, whole), f"{size / 1000:,.0f} KB")
 
 
 @dataclass
@@ -107,10 +107,16 @@ def compare(recorders: dict[str, list[str]], target: list[str]) -> None:
         print_row(name, f"{added:.1%}", f"{own_ms:,.0f} ms", f"{wait_ms:,.0f} ms")
 
 
-def cost() -> None:
-    for depth, unfit in [("1", "perf, 32 KB"), ("100", "perf, 8 KB")]:
-        compare({name: recorder for name, recorder in RECORDERS.items() if name != unfit},
-                [WORKLOAD, "fixed", depth])
+def recorders_but(unfit: str) -> dict[str, list[str]]:
+    return {name: recorder for name, recorder in RECORDERS.items() if name != unfit}
+
+
+def shallow() -> None:
+    compare(recorders_but("perf, 32 KB"), [WORKLOAD, "fixed", "1"])
+
+
+def deep() -> None:
+    compare(recorders_but("perf, 8 KB"), [WORKLOAD, "fixed", "100"])
 
 
 def annotations() -> None:
@@ -129,7 +135,7 @@ def annotations() -> None:
 
 
 def main() -> None:
-    sections = {section.__name__: section for section in (accuracy, cost, annotations)}
+    sections = {section.__name__: section for section in (accuracy, shallow, deep, annotations)}
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         for name in sys.argv[1:] or sections:

@@ -62,12 +62,9 @@ void Collector::run() {
 
 void Collector::collect() {
   std::vector<pollfd> watched{{signals_.descriptor(), POLLIN, 0}};
-  int64_t patience_ns = batch_ns;
   for (const auto& source : sources_) {
     for (const int descriptor : source->descriptors()) watched.push_back({descriptor, POLLIN, 0});
-    patience_ns = std::min(patience_ns, source->patience_ns());
   }
-  const timespec timeout = to_timespec(patience_ns);
 
   for (int64_t handed_over_ns = 0;;) {
     const bool is_last = should_end();
@@ -80,6 +77,9 @@ void Collector::collect() {
         handed_over_ns = time_ns;
       }
     }
+    int64_t patience_ns = batch_ns;
+    for (const auto& source : sources_) patience_ns = std::min(patience_ns, source->patience_ns());
+    const timespec timeout = to_timespec(patience_ns);
     ppoll(watched.data(), watched.size(), &timeout, nullptr);
     for (pollfd& entry : watched) {
       if ((entry.revents & POLLHUP) != 0) entry.fd = -1;  // Or it would wake us for ever.

@@ -160,10 +160,10 @@ void Recorder::report_gaps(const RecordSummary& summary, Loss losses,
         options_.find(EventKind::cpu)
             ? "nothing was sampled; record for longer, or see waiting with --event wall"
             : "nothing was sampled; the event did not happen, or less often than --period");
-  } else if (summary.totals.truncated * 20 > summary.totals.samples) {
+  } else if (summary.totals.truncated > 5 + summary.totals.samples / 20) {
     diagnostics.note("truncated-stacks",
-                     "many stacks are cut; raise --stack-size, use --backend timer, which copies "
-                     "more, or keep frame pointers in the program");
+                     "many stacks are cut; if they are deep, raise --stack-size (with timers it "
+                     "can be twice as high), or keep frame pointers");
   }
 }
 

@@ -49,13 +49,15 @@ void Replay::on(const Event& event, const Hit& hit) {
   }
 }
 
-// A thread that is runnable, whether or not it has a CPU, is where its last CPU sample found it.
+// A thread that is runnable, whether or not it has a CPU, is where its last CPU sample found it;
+// before the first, where it woke.
 void Replay::on(const Event& event, const WallTick& tick) {
   RecordedThread& thread = thread_of(event);
   if (tick.stack) thread.blocked_at = {unwinder_.unwind(*tick.stack, process_of(event.pid).space)};
   if (is_paused_) return;
   const bool runs = tick.state == 'R';
-  const std::optional<Trace>& trace = runs ? thread.running_at : thread.blocked_at;
+  const std::optional<Trace>& trace =
+      runs && thread.running_at ? thread.running_at : thread.blocked_at;
   int64_t& unplaced_ns = runs ? thread.unplaced_running_ns : thread.unplaced_blocked_ns;
   unplaced_ns += tick.elapsed_ns;
   constexpr int64_t longest_wait_for_stack_ns = 100 * millisecond_ns;

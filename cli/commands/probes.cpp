@@ -17,8 +17,9 @@ namespace profconv::cli {
 namespace {
 
 constexpr const char* usage =
-    "profconv probes [options] BINARY\n"
-    "       profconv probes [options] --pid PID";
+    R"(Usage: profconv probes (BINARY | --pid PID) [options]
+
+Lists static (USDT) probes. `profconv record --event usdt:PROVIDER:NAME` takes a stack at each hit.)";
 
 constexpr const char* examples =
     "  profconv probes /usr/bin/python3\n"

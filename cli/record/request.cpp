@@ -17,8 +17,9 @@ using sampler::EventSpec;
 using sampler::RecordOptions;
 
 constexpr const char* usage =
-    "profconv record [options] -- COMMAND...\n"
-    "       profconv record [options] --pid PID";
+    R"(Usage: profconv record [options] (--pid PID | -- COMMAND...)
+
+Samples a native program, with its threads and child processes, and exits as the command does.)";
 
 constexpr const char* examples =
     "  profconv record -o app.html -- ./app\n"

@@ -93,9 +93,16 @@ void AgentSource::drain(std::vector<Event>& events) {
   const auto visit = [&](const auto& message) {
     decode(message.header, {message.payload.data(), message.payload.size()}, events);
   };
+  const size_t before = events.size();
   channel_->small.drain(visit);
   channel_->large.drain(visit);
+  is_busy_ = events.size() - before > 100;
   channel_->last_drain_ns = now_ns();
+}
+
+// The agent does not wake us, which would cost it a system call.
+int64_t AgentSource::patience_ns() const {
+  return is_busy_ ? millisecond_ns : Source::patience_ns();
 }
 
 Loss AgentSource::losses() const {

@@ -22,6 +22,7 @@ class AgentSource : public Source {
   [[nodiscard]] const Environment& environment() const { return environment_; }
 
   void drain(std::vector<Event>& events) override;
+  [[nodiscard]] int64_t patience_ns() const override;
   [[nodiscard]] Loss losses() const override;
 
  private:
@@ -33,6 +34,7 @@ class AgentSource : public Source {
   File memory_;
   Channel* channel_ = nullptr;
   Environment environment_;
+  bool is_busy_ = false;
 };
 
 }  // namespace profconv::sampler

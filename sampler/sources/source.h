@@ -33,7 +33,7 @@ class Source {
   // what the sources before this one found.
   virtual void drain(std::vector<Event>& events) = 0;
 
-  // The longest that it can go between two drains.
+  // The longest that it can wait for the next drain.
   [[nodiscard]] virtual int64_t patience_ns() const { return 10 * millisecond_ns; }
   // These become readable when it should be drained sooner.
   [[nodiscard]] virtual std::vector<int> descriptors() const { return {}; }

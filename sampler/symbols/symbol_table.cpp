@@ -42,6 +42,7 @@ std::unordered_map<uint64_t, std::string_view> got_slots(const ElfFile& file,
 SymbolTable::SymbolTable(const ElfFile& binary, const ElfFile* debug_file) : binary_(binary) {
   add_symbols_of(binary);
   if (debug_file != nullptr) add_symbols_of(*debug_file);
+  if (binary.section(".symtab") == nullptr) add_go_functions();
   read_function_starts();
   sort();
   add_jump_targets();
@@ -66,6 +67,31 @@ void SymbolTable::add_symbols_of(const ElfFile& file) {
                           ELF64_ST_BIND(entry->st_info) == STB_LOCAL,
                           ELF64_ST_TYPE(entry->st_info) == STT_GNU_IFUNC});
     }
+  }
+}
+
+// Go's runtime keeps a table of its own, which stripping leaves. This is its layout since Go 1.18.
+void SymbolTable::add_go_functions() {
+  struct Header {
+    uint32_t magic, sizes;
+    uint64_t functions, files, text_start, names_at, units_at, files_at, values_at, index_at;
+  };
+  struct IndexEntry {
+    uint32_t start, details_at, end;  // A function ends where the next entry's starts.
+  };
+  const ElfSection* table = binary_.section(".gopclntab");
+  const ElfSection* text = binary_.section(".text");
+  if (table == nullptr || text == nullptr) return;
+  const auto header = value_at<Header>(table->bytes, 0);
+  if (!header || (header->magic | 1U) != 0xfffffff1) return;
+  const uint64_t base = header->text_start != 0 ? header->text_start : text->header.sh_addr;
+  for (uint64_t i = 0; i < header->functions; ++i) {
+    const auto entry = value_at<IndexEntry>(table->bytes, header->index_at + i * 8);
+    if (!entry) return;
+    const auto name_at = value_at<uint32_t>(table->bytes, header->index_at + entry->details_at + 4);
+    if (!name_at) return;
+    symbols_.push_back({base + entry->start, entry->end - entry->start,
+                        text_at(table->bytes, header->names_at + *name_at)});
   }
 }
 

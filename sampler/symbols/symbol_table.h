@@ -36,6 +36,7 @@ class SymbolTable {
 
  private:
   void add_symbols_of(const ElfFile& file);
+  void add_go_functions();
   void add_plt_stubs();
   void add_jump_targets();
   void read_function_starts();

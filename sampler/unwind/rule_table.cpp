@@ -114,7 +114,10 @@ FrameRule RuleTable::for_c(uint64_t address) {
     }
   }
   const Symbol* symbol = module_.symbols().find(address);
-  const bool is_frameless = symbol && (symbol->is_plt_stub() || symbol->address == address);
+  // glibc ends the tables of `clone` just before its `syscall; test %rax, %rax`.
+  const bool is_at_system_call = file.bytes_at(address - 2).starts_with("\x0f\x05\x48\x85\xc0");
+  const bool is_frameless =
+      is_at_system_call || (symbol && (symbol->is_plt_stub() || symbol->address == address));
   return is_frameless ? fixed_frame_rule(1) : frame_pointer_rule();
 }
 

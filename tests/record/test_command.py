@@ -77,6 +77,12 @@ class Attach:
         self.assert_share(stacks, "^_start;.*;shop::serve;shop::heavy", 0.1, 0.9)
         self.assert_share(stacks, "shop::light", 0.1, 0.9)
 
+    def test_wall_time_finds_a_process_that_was_blocked_already(self):
+        server = self.start(program("server"), "orders-on-request")
+        server.stdout.readline()
+        self.record("--pid", server.pid, "--event", "wall", "--duration", "500ms")
+        self.assert_share(self.recorded("--label", "state=SLEEPING"), "^_start;.*;shop::await_input;", 0.9)
+
     def test_it_ends_with_the_process_or_at_ctrl_c(self):
         server = self.start("cat")
         for end in [lambda: recorder.send_signal(signal.SIGINT), lambda: self.finish(server)]:

@@ -65,11 +65,13 @@ class Languages:
 class OtherLanguages(RecordTest):
     build = Languages.build
 
-    def test_go(self):
+    def test_go_whole_and_stripped(self):
         (self.dir / "mill.go").write_text(GO)
-        self.build(os.environ.get("GO") or self.tool("go"), "build", "mill.go")
-        self.record("--", "./mill")
-        self.assert_share(self.recorded(), r"^runtime.goexit;main.main.func1;main.grind", 0.8)
+        go = os.environ.get("GO") or self.tool("go")
+        for flags, callers in [("", "main.main.func1;"), ("-s -w", "(main.main.func1;)?")]:
+            self.build(go, "build", f"-ldflags={flags}", "mill.go")
+            self.record("--", "./mill")
+            self.assert_share(self.recorded(), f"^runtime.goexit;{callers}main.grind", 0.8)
 
     def test_java_whose_map_is_written_at_exit(self):
         (self.dir / "Mill.java").write_text(JAVA)

@@ -1,4 +1,5 @@
 """What the samples of a known program say."""
+import os
 import unittest
 
 from recording import IS_ROOT, MILLISECOND, RecordTest, program, variants, weight
@@ -83,6 +84,12 @@ class KernelAsRoot(RecordTest):
         self.record("--mode", "kernel", "--", WORKLOAD, "kernel", 150)
         self.assert_share(self.recorded(), "vfs_read", 0.8)
         self.assert_share(self.recorded(), "shop::", 0, 0)
+
+    def test_a_tracepoint(self):
+        if not os.path.exists("/sys/kernel/tracing/events/syscalls/sys_enter_poll"):
+            self.skipTest("tracefs is not mounted")
+        self.record("--event", "syscalls:sys_enter_poll", "--", WORKLOAD, "waiting", 1)
+        self.assertEqual(weight(self.recorded(), "shop::await_reply;"), 1)
 
     def test_context_switches_have_the_stack_that_blocked(self):
         self.record("--event", "context-switches", "--", WORKLOAD, "waiting", 50)
