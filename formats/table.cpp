@@ -2,8 +2,23 @@
 
 #include <fmt/core.h>
 
-#include "format_rows.h"
+#include "formats/bpftrace/format.h"
+#include "formats/callgrind/format.h"
+#include "formats/chrome/format.h"
+#include "formats/collapsed/format.h"
+#include "formats/cpuprofile/format.h"
+#include "formats/dtrace/format.h"
+#include "formats/flamepage/format.h"
 #include "formats/foreign.h"
+#include "formats/heapprofile/format.h"
+#include "formats/html/format.h"
+#include "formats/jfr/format.h"
+#include "formats/otlp/format.h"
+#include "formats/perf/format.h"
+#include "formats/pprof/format.h"
+#include "formats/pstats/format.h"
+#include "formats/speedscope/format.h"
+#include "formats/svg/format.h"
 #include "libconvert/support/text.h"
 #include "profconv/error.h"
 
@@ -34,7 +49,12 @@ const Format& format_named(std::string_view name, bool (*fits)(const Format&), c
 }  // namespace
 
 const std::vector<Format>& all_formats() {
-  static const std::vector<Format> table{PROFCONV_FORMAT_ROWS};
+  static const std::vector<Format> table{
+      bpftrace::format(),   callgrind::format(), chrome::format(),     collapsed::format(),
+      cpuprofile::format(), dtrace::format(),    flamepage::format(),  heapprofile::format(),
+      html::format(),       jfr::format(),       otlp::format(),       perf::format(),
+      pprof::format(),      pstats::format(),    speedscope::format(), svg::format(),
+  };
   return table;
 }
 

@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "formats/common/text_blocks.h"
+#include "formats/common/text_scan.h"
 #include "libconvert/support/units.h"
 #include "profconv/error.h"
 
@@ -20,14 +22,12 @@ constexpr std::array kinds{FrameKind::interpreted, FrameKind::compiled, FrameKin
 // The page's script lists the names, then calls a function for each frame, parent first.
 class PageReader {
  public:
-  PageReader(std::string_view text, Batch& batch) : text_(text), batch_(batch) {}
+  PageReader(std::string_view text, Batch& batch) : lines_(text), batch_(batch) {}
 
   void read() {
     std::string_view units = "samples";
     while (!next_line().starts_with("const cpool")) {
       if (line_.find("const units = '") != npos) units = quoted();
-      if (text_.empty())
-        fail("there is no table of names; pages before async-profiler 3.0 are not read");
     }
     const bool is_count = units != "bytes" && units != "ns";
     metric_ = batch_.metric({.name = is_count ? "samples" : std::string(units),
@@ -41,7 +41,7 @@ class PageReader {
     while (!next_line().empty()) {
       if (!line_.starts_with("d=")) read_frame();
     }
-    if (text_.empty()) fail("the page is cut short");
+
     close_down_to(0);
   }
 
@@ -52,17 +52,17 @@ class PageReader {
   };
 
   std::string_view next_line() {
-    line_ = text_.substr(0, text_.find('\n'));
-    text_.remove_prefix(std::min(line_.size() + 1, text_.size()));
-    if (line_.ends_with('\r')) line_.remove_suffix(1);
-    ++line_number_;
-    return line_;
+    if (!lines_.next())
+      fail(names_.empty()
+               ? "there is no table of names; pages before async-profiler 3.0 are not read"
+               : "the page is cut short");
+    return line_ = trim(lines_.line());
   }
 
   [[noreturn]] void fail(std::string_view cause) const {
     throw Error(ErrorKind::bad_input, "",
                 fmt::format("line {}: {}; convert the profile from which the page was made",
-                            line_number_, cause));
+                            lines_.number(), cause));
   }
 
   [[nodiscard]] std::string_view quoted() const {
@@ -128,10 +128,10 @@ class PageReader {
     }
   }
 
-  std::string_view text_;
+  Lines lines_;
   Batch& batch_;
   std::string_view line_;
-  size_t line_number_ = 0;
+
   std::optional<MetricId> metric_;
   std::string name_;
   std::vector<FunctionId> names_;

@@ -16,13 +16,9 @@ namespace {
 constexpr int64_t second_ns = 1'000'000'000;
 constexpr uint64_t least_part_bytes = uint64_t{2} << 20U;
 
-// JFR is younger than this, so an earlier start comes from a profile that had no date.
-Clock clock_of(const Header& header) {
-  constexpr int64_t year_2000_ns = 946'684'800 * second_ns;
-  return header.start_ns < year_2000_ns ? Clock::relative : Clock::unix_epoch;
+Extent extent_of(const Header& header) {
+  return {clock_of_start(header.start_ns), header.range(), true};
 }
-
-Extent extent_of(const Header& header) { return {clock_of(header), header.range(), true}; }
 
 // One chunk, which the first of its tasks to run opens for all.
 class SharedChunk {
@@ -113,7 +109,7 @@ class JfrReader : public Reader {
     run_in_order(wants_spans() || wants_leaks() ? needs_.jobs : 1, [&]() -> Work {
       std::optional<RawChunk> raw = scanner.next();
       if (!raw) return nullptr;
-      extent_->clock = clock_of(raw->header);
+      extent_->clock = clock_of_start(raw->header.start_ns);
       extent_->range.extend(raw->header.range());
       return [&, chunk = std::move(*raw)] { return look_into(scanner, chunk); };
     });

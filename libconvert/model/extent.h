@@ -32,6 +32,11 @@ inline constexpr int64_t max_time_ns = INT64_MAX / 2;
 
 enum class Clock { none, relative, unix_epoch };
 
+// For times that do not say which clock they are on: no profile is older than the year 2000.
+constexpr Clock clock_of_start(int64_t start_ns) {
+  return start_ns < 946'684'800'000'000'000 ? Clock::relative : Clock::unix_epoch;
+}
+
 struct Extent {
   Clock clock = Clock::none;
   TimeRange range{};

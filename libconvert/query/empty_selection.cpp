@@ -48,8 +48,8 @@ std::string explain_empty(const Profile& profile, const MetricTally& tally,
                           const std::vector<LabelTest>& label_tests,
                           const std::set<std::string>& label_keys) {
   const Tables& tables = profile.tables;
-  const std::string none =
-      fmt::format("has no {} samples", tables.metric(profile.chosen_metric()).name);
+  const std::string& metric = tables.metric(profile.chosen_metric()).name;
+  const std::string none = metric == "samples" ? "has no samples" : "has no " + metric + " samples";
   if (tally.in_window == 0 && profile.window != TimeRange::all()) {
     return none + " in that window; the recording lasts " + describe_range(profile.extent);
   }

@@ -24,7 +24,7 @@ struct Query {
 
 struct SourceFormat {
   std::string name;
-  OpenReader open = nullptr;
+  std::function<std::unique_ptr<Reader>(Input&, const Needs&)> open;
 };
 
 // Tells an input's format, by peeking at it, or throws.

@@ -15,7 +15,7 @@ struct Source {
 
   Input input;
   Origin origin;
-  OpenReader open = nullptr;
+  std::function<std::unique_ptr<Reader>(Input&, const Needs&)> open;
   std::unique_ptr<Reader> reader;
 
   // What its batches have shown so far.

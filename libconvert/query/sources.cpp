@@ -54,10 +54,10 @@ Sources::Sources(std::vector<Input> inputs, const DetectFormat& detect, const Ne
 
 void Sources::open(Source& source) {
   blame(source.origin.name, [&] {
-    if (source.open == nullptr) {
+    if (!source.open) {
       SourceFormat format = detect_(source.input);
       source.origin.format = std::move(format.name);
-      source.open = format.open;
+      source.open = std::move(format.open);
     }
     source.reader = source.open(source.input, needs_);
   });

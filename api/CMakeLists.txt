@@ -1,0 +1,18 @@
+# The public library. It is shared and exports the public API alone, so that its users need none of
+# the libraries that it is built from.
+add_library(profconv_api SHARED recording.cpp recording_builder.cpp)
+add_library(profconv::profconv ALIAS profconv_api)
+set_target_properties(profconv_api PROPERTIES
+  OUTPUT_NAME profconv EXPORT_NAME profconv VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_compile_features(profconv_api PUBLIC cxx_std_20)
+target_include_directories(profconv_api PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(profconv_api PRIVATE profconv_formats)
+
+include(CMakePackageConfigHelpers)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/profconv)
+write_basic_package_version_file(profconv-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(TARGETS profconv_api EXPORT profconv)
+install(EXPORT profconv NAMESPACE profconv:: FILE profconv-config.cmake DESTINATION ${package_dir})
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/profconv-config-version.cmake DESTINATION ${package_dir})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/profconv TYPE INCLUDE)
