@@ -54,6 +54,14 @@ LabelSetId read_labels(Value last, Batch& batch) {
 
 }  // namespace
 
+bool is_untimed(const Chunk& chunk) {
+  const Type* type = chunk.metadata().find(metric_type);
+  if (type == nullptr) return false;
+  const Pool& metrics = chunk.pools().of(*type);
+  return metrics.size() > 0 &&
+         Value(chunk.pools(), *type, metrics.value_at(0))["shape"].text() == shape_names[0];
+}
+
 Context read_context(const Value& event, Batch& batch) {
   const Metric metric = read_metric(event["metric"]);
   return {.metric = batch.metric(metric),

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "formats/jfr/pool_cache.h"
+#include "formats/jfr/chunk.h"
 #include "libconvert/query/batch.h"
 
 namespace profconv::jfr {
@@ -16,6 +16,9 @@ struct Context {
   int64_t count = 0;
   int64_t value = 0;
 };
+
+// Whether we wrote the chunk from a profile whose samples had no times.
+bool is_untimed(const Chunk& chunk);
 
 // Throws `Damage`.
 Context read_context(const Value& event, Batch& batch);

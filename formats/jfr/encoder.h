@@ -40,7 +40,11 @@ class Encoder {
   void add_one(const Value& value) {
     if constexpr (std::is_convertible_v<Value, std::string_view>) {
       const std::string_view text = value;
-      add(StringTag::utf8, text.size()).add_bytes(text);
+      if (text.empty()) {
+        add(StringTag::empty);
+      } else {
+        add(StringTag::utf8, text.size()).add_bytes(text);
+      }
     } else if constexpr (std::is_same_v<Value, int32_t>) {
       add_varint(static_cast<uint32_t>(value));
     } else {

@@ -6,6 +6,8 @@
 namespace profconv::jfr {
 namespace {
 
+constexpr std::string_view no_signature = "()V";
+
 // jfrconv knows these by their numbers.
 enum class FrameType { interpreted, compiled, inlined, native, cpp, kernel, compiled_c1 };
 constexpr std::array<std::string_view, 7> frame_type_names{
@@ -50,6 +52,7 @@ std::string_view alias_of(const Metric& metric, Weight weight) {
 }  // namespace
 
 PoolWriter::PoolWriter(const Tables& tables) : tables_(tables) {
+  symbol(no_signature);  // The JDK reads an empty symbol as null if it comes first.
   for (size_t key = 0; key < frame_type_names.size(); ++key)
     entry(TypeId::frame_type, key).add(frame_type_names[key]);
 }
@@ -111,10 +114,11 @@ uint64_t PoolWriter::thread_state(const std::string& name) {
 }
 
 uint64_t PoolWriter::symbol(std::string_view text) {
-  const uint64_t key = uint64_t{index_of(symbols_.intern(text))} + 1;
-  if (pools_[TypeId::symbol].count == 0) entry(TypeId::symbol, 1).add("");
-  if (key > pools_[TypeId::symbol].count) entry(TypeId::symbol, key).add(text);
-  return key;
+  const auto [found, is_new] = symbols_.emplace(text, symbols_.size() + 1);
+  // jfrconv takes no other encoding, even for an empty symbol.
+  if (is_new)
+    entry(TypeId::symbol, found->second).add(StringTag::utf8, text.size()).add_bytes(text);
+  return found->second;
 }
 
 uint64_t PoolWriter::java_class(StringId name) {
@@ -141,7 +145,7 @@ uint64_t PoolWriter::method(FunctionId id, FrameKind kind) {
   entry(TypeId::method, found->second)
       .add(java_class(shows_module ? function.module : function.owner),
            symbol(strings[function.name]))
-      .add(symbol(signature.empty() ? "()V" : signature), 0, false);
+      .add(symbol(signature.empty() ? no_signature : signature), 0, false);
   if (!says_all) {
     entry(TypeId::source, found->second)
         .add(frame_kind_names[static_cast<size_t>(kind)], strings[function.module],

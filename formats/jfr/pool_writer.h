@@ -40,7 +40,7 @@ class PoolWriter {
 
   const Tables& tables_;
   std::map<TypeId, Entries> pools_;
-  StringTable symbols_;
+  std::unordered_map<std::string_view, uint64_t> symbols_;
   std::set<MetricId> metrics_;
   std::set<LabelSetId> label_sets_;
   std::map<std::string, uint64_t> states_;

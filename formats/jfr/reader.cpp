@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "formats/jfr/context_reader.h"
 #include "formats/jfr/event_decoder.h"
 #include "formats/jfr/event_metrics.h"
 #include "formats/jfr/own_types.h"
@@ -16,8 +17,10 @@ namespace {
 constexpr int64_t second_ns = 1'000'000'000;
 constexpr uint64_t least_part_bytes = uint64_t{2} << 20U;
 
-Extent extent_of(const Header& header) {
-  return {clock_of_start(header.start_ns), header.range(), true};
+// We write a profile that has no range at all as starting at 0.
+Extent extent_of(TimeRange range, bool timed) {
+  if (!timed && range.start_ns == 0) return {};
+  return {clock_of_start(range.start_ns), range, timed};
 }
 
 // One chunk, which the first of its tasks to run opens for all.
@@ -28,7 +31,7 @@ class SharedChunk {
   void decode(const Scanner& scanner, const Lookahead& lookahead, size_t part, size_t parts,
               Batch& batch) {
     std::call_once(opening_, [&] { open(scanner, batch.needs()); });
-    batch.extent = extent_of(raw_.header);
+    batch.extent = extent_of(raw_.header.range(), timed_);
     if (part == 0) batch.diagnostics.merge(damage_);
     if (!chunk_) return;
     batch.writer = writer_;
@@ -55,6 +58,7 @@ class SharedChunk {
       }
       settings_ = read_settings(*chunk_).value_or(raw_.inherited);
       writer_ = describe_writer(*chunk_, settings_);
+      timed_ = !is_untimed(*chunk_);
     } catch (const Damage& damage) {
       chunk_.reset();
       damage_.warn("lost-chunk",
@@ -68,6 +72,7 @@ class SharedChunk {
   std::unique_ptr<Chunk> chunk_;
   Settings settings_;
   std::string writer_;
+  bool timed_ = true;
   Diagnostics damage_;
 };
 
@@ -105,14 +110,14 @@ class JfrReader : public Reader {
     input_.allow_rewind();
     Diagnostics told_in_second_pass;
     Scanner scanner(input_, buffers_, told_in_second_pass);
-    extent_ = Extent{.clock = Clock::unix_epoch, .timed = true};
+    TimeRange range;
     run_in_order(wants_spans() || wants_leaks() ? needs_.jobs : 1, [&]() -> Work {
       std::optional<RawChunk> raw = scanner.next();
       if (!raw) return nullptr;
-      extent_->clock = clock_of_start(raw->header.start_ns);
-      extent_->range.extend(raw->header.range());
+      range.extend(raw->header.range());
       return [&, chunk = std::move(*raw)] { return look_into(scanner, chunk); };
     });
+    extent_ = extent_of(range, all_timed_);
     lookahead_.spans.finish();
     input_.rewind();
   }
@@ -120,14 +125,17 @@ class JfrReader : public Reader {
   Finish look_into(const Scanner& scanner, const RawChunk& raw) {
     if (!wants_spans() && !wants_leaks()) return nullptr;
     auto found = std::make_shared<Lookahead>();
+    bool timed = true;
     try {
       const std::unique_ptr<Chunk> chunk = scanner.open(raw);
       if (wants_spans()) found->spans.add_chunk(*chunk, needs_.spans);
       if (wants_leaks()) found->leaks.add_chunk(*chunk);
+      timed = !is_untimed(*chunk);
     } catch (const Damage&) {
       return nullptr;
     }
-    return [this, found] {
+    return [this, found, timed] {
+      all_timed_ = all_timed_ && timed;
       lookahead_.spans.merge(found->spans);
       lookahead_.leaks.merge(found->leaks);
     };
@@ -164,6 +172,7 @@ class JfrReader : public Reader {
   const Needs& needs_;
   Recycler<Buffer> buffers_;
   std::optional<Extent> extent_;
+  bool all_timed_ = true;
   Lookahead lookahead_;
   std::optional<Scanner> scanner_;
   std::deque<Task> tasks_;

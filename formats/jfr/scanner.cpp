@@ -132,12 +132,13 @@ void Scanner::take_bytes(RawChunk& raw) {
 
   // A cut file may have had another joined to it, whose start we have then read as this chunk's
   // end.
+  const size_t own_bytes = bytes.size();
+  input_.append_to(bytes, header_bytes);
   const std::string_view body(bytes.data() + header_bytes, bytes.size() - header_bytes);
-  if (const size_t other = find_header(body, raw.header.start_ns);
-      other != std::string_view::npos) {
-    input_.unread(body.substr(other));
-    bytes.resize(header_bytes + other);
-  }
+  const size_t body_end =
+      std::min(find_header(body, raw.header.start_ns), own_bytes - header_bytes);
+  input_.unread(body.substr(body_end));
+  bytes.resize(header_bytes + body_end);
   raw.size_bytes = bytes.size();
   if (raw.size_bytes == raw.header.size_bytes) return;
   diagnostics_.warn("cut-chunk", fmt::format("byte {}: a chunk is cut short; {} of its {} are lost",

@@ -111,7 +111,10 @@ bool Collector::passes(const Sample& sample) {
   tally.absolute_value = add_weights(tally.absolute_value, absolute_weight(sample.value));
 
   const auto on_thread = [&] { return threads_.keeps(tables, sample.thread); };
-  if (!thread_passes_.get(sample.thread, on_thread)) return false;
+  if (!thread_passes_.get(sample.thread, on_thread)) {
+    tally.count_on_other_threads[sample.thread] += std::abs(sample.count);
+    return false;
+  }
   ++tally.on_threads;
 
   const auto has_labels = [&] {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -23,6 +24,7 @@ struct MetricTally {
   size_t with_labels = 0;
   int64_t absolute_count = 0;  // Of the rows in the window, so that filters pick no other metric.
   int64_t absolute_value = 0;
+  std::map<ThreadId, int64_t> count_on_other_threads{};
 };
 
 class Collector {

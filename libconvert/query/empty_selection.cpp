@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "libconvert/query/window.h"
 #include "libconvert/support/text.h"
 
@@ -12,11 +14,18 @@ std::string list_of(const std::set<std::string>& names) {
   return list_some({names.begin(), names.end()}, 16);
 }
 
-std::string thread_names(const Tables& tables) {
-  std::set<std::string> names;
-  for (size_t i = 1; i < tables.threads.size(); ++i)
-    names.insert(tables.name_of(id_at<ThreadId>(i)));
-  return names.empty() ? "it has no threads" : "its threads are " + list_of(names);
+// The busiest first, as the list may be cut.
+std::string thread_names(const Tables& tables, const MetricTally& tally) {
+  std::map<std::string, int64_t> counts;
+  for (const auto& [thread, count] : tally.count_on_other_threads) {
+    if (thread != ThreadId::none) counts[tables.name_of(thread)] += count;
+  }
+  std::vector<std::string> names;
+  names.reserve(counts.size());
+  for (const auto& entry : counts) names.push_back(entry.first);
+  std::stable_sort(names.begin(), names.end(),
+                   [&](const auto& a, const auto& b) { return counts[a] > counts[b]; });
+  return names.empty() ? "it has no threads" : "its threads are " + list_some(names);
 }
 
 std::string label_values(const Tables& tables, const std::string& key) {
@@ -54,7 +63,8 @@ std::string explain_empty(const Profile& profile, const MetricTally& tally,
     return none + " in that window; the recording lasts " + describe_range(profile.extent);
   }
   if (tally.in_window == 0) return none + other_metrics(profile);
-  if (tally.on_threads == 0) return none + " on the selected threads; " + thread_names(tables);
+  if (tally.on_threads == 0)
+    return none + " on the selected threads; " + thread_names(tables, tally);
   if (tally.with_labels > 0) {
     return none + " that pass --include, --exclude and --root; `profconv top` lists its functions";
   }

@@ -24,7 +24,7 @@ struct Keeps {
   bool several_metrics = false;
 };
 
-constexpr std::array<Keeps, 6> table{{
+constexpr std::array<Keeps, 6> formats{{
     {"jfr", true, true, true, true, true, true, true, true},
     {"chrome", true, true, true, true, true, true, true, true},
     {"otlp", true, false, true, true, true, true, true, true},
@@ -133,7 +133,7 @@ std::vector<std::string> differences(const std::map<std::string, int64_t>& a,
 }  // namespace
 
 TEST_CASE("a round trip keeps all that the format can hold", "[round trip]") {
-  const Keeps keeps = GENERATE(from_range(table));
+  const Keeps keeps = GENERATE(from_range(formats));
   for (unsigned seed = 0; seed < 24; ++seed) {
     CAPTURE(keeps.format, seed);
     Recording original = RandomProfile(seed).build();
@@ -148,9 +148,9 @@ TEST_CASE("a round trip keeps all that the format can hold", "[round trip]") {
 TEST_CASE("any format converts to any other with the same stacks", "[round trip]") {
   const Recording original = RandomProfile(2).build().select({.metric = "alloc"});
   const std::string expected = original.to_bytes("collapsed");
-  for (const Keeps& first : table) {
+  for (const Keeps& first : formats) {
     const Recording between = Recording::from_bytes(original.to_bytes(first.format));
-    for (const Keeps& second : table) {
+    for (const Keeps& second : formats) {
       CAPTURE(first.format, second.format);
       CHECK(Recording::from_bytes(between.to_bytes(second.format)).to_bytes("collapsed") ==
             expected);

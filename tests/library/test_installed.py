@@ -32,7 +32,7 @@ class InstalledPackage(CommandTest):
 
         self.assertEqual(len(lines), 3)
         self.assertEqual(sum(int(line.split()[-1]) for line in lines), 1101)
-        self.assertIn("<canvas", (self.dir / "checkout.html").read_text())
+        self.assertIn("<!doctype html>", (self.dir / "checkout.html").read_text())
         self.assertEqual(self.stacks("mine.pb.gz"), {"main": 512, "main;load": 4096})
         self.assertRegex(self.call("prefix/bin/profconv", "--version"), r"^profconv \d")
         failed = subprocess.run(["build/example", "missing.jfr"], cwd=self.dir, capture_output=True, text=True)

@@ -1,0 +1,68 @@
+#include <atomic>
+#include <catch2/catch.hpp>
+#include <numeric>
+
+#include "libconvert/model/tables.h"
+#include "libconvert/support/ordered_work.h"
+#include "libconvert/support/text.h"
+#include "libconvert/support/units.h"
+
+using namespace profconv;
+
+TEST_CASE("work finishes in order, with a bounded amount in flight", "[support]") {
+  const unsigned jobs = GENERATE(1U, 2U, 16U);
+  std::vector<size_t> finished;
+  std::atomic<size_t> in_flight = 0;
+  std::atomic<bool> was_exceeded = false;
+  run_in_order(jobs, 2000, [&](size_t index) -> Finish {
+    if (++in_flight > 2 * jobs) was_exceeded = true;
+    return [&, index] {
+      finished.push_back(index);
+      --in_flight;
+    };
+  });
+  std::vector<size_t> expected(2000);
+  std::iota(expected.begin(), expected.end(), 0);
+  CHECK(finished == expected);
+  CHECK_FALSE(was_exceeded);
+}
+
+TEST_CASE("of several failures the first in order is thrown", "[support]") {
+  const auto work = [](size_t index) -> Finish {
+    if (index >= 5) throw std::runtime_error(std::to_string(index));
+    return nullptr;
+  };
+  CHECK_THROWS_WITH(run_in_order(GENERATE(1U, 8U), 100, work), "5");
+}
+
+TEST_CASE("a stack has one id however it is reached", "[support]") {
+  StackTable stacks;
+  const std::vector frames{FrameId{1}, FrameId{2}, FrameId{3}};
+  const StackId a = stacks.intern(StackId::root, frames[0]);
+  const StackId other = stacks.intern(StackId::root, frames[1]);
+  const StackId abc = stacks.intern_all(StackId::root, frames.begin(), frames.end());
+  CHECK(stacks.intern(stacks.intern(a, frames[1]), frames[2]) == abc);
+  CHECK(stacks.intern(StackId::root, frames[1]) == other);
+  CHECK(stacks.items_of(abc) == frames);
+  CHECK(stacks.size() == 5);
+}
+
+TEST_CASE("bytes that are not UTF-8 are taken as Latin-1", "[support]") {
+  StringTable strings;
+  CHECK(strings.intern("gr\xF6\xDF") == strings.intern("größ"));
+  CHECK_FALSE(is_utf8("\xC0\x80"));
+  CHECK_FALSE(is_utf8("\xED\xA0\xBD"));
+}
+
+TEST_CASE("a name cannot steer a terminal", "[support]") {
+  CHECK(printable("a\n\x1b[2J\xC2\x9B é") == "a\\n\\x1b[2J\\x9b é");
+}
+
+TEST_CASE("numbers read well, and exactly where they must", "[support]") {
+  CHECK(format_decimal(-5, 3) == "-0.005");
+  CHECK(format_decimal(1500, 2) == "15");
+  CHECK(format_count(-1'234'567, 1) == "-123,456.7");
+  CHECK(format_duration(999'600) == "1.00 ms");
+  CHECK(format_duration(483'000'000'000) == "8m 03s");
+  CHECK(format_bytes(1'184'408'880) == "1.18 GB");
+}
