@@ -95,7 +95,7 @@ def timed(recorder: list[str], target: list[str]) -> Run:
 
 def compare(recorders: dict[str, list[str]], target: list[str]) -> None:
     """Rounds are interleaved, so that a change in the machine's speed hits all alike."""
-    rounds = [{name: timed(recorder, target) for name, recorder in {"": [], **recorders}.items()}
+    rounds = [{"": timed([], target)} | {name: timed(recorders[name], target) for name in recorders}
               for _ in range(ROUNDS)]
     alone_ms = statistics.median(runs[""].target_ms for runs in rounds)
     print(f"\n{' '.join(target[1:])}: {alone_ms:.0f} ms alone")
@@ -130,7 +130,7 @@ def annotations() -> None:
         compare({"--event alloc": [*record, "--event", "alloc"]}, [server, scene])
 
     print_header("One LabelScope", "CPU time")
-    for name, recorder in [("without a recorder", []), ("while recording", record)]:
+    for name, recorder in {"without a recorder": list[str](), "while recording": record}.items():
         print_row(name, f"{timed(recorder, [server, 'million-scopes']).target_ms:.1f} ns")
 
 

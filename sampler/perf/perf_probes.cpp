@@ -28,7 +28,8 @@ void PerfSource::set_probes(const RecordOptions& options) {
     const bool fits = is_loaded && sites.size() <= free_breakpoints;
     if (fits) free_breakpoints -= sites.size();
 
-    perf_event_attr attributes = sampling_attributes(stack_bytes_);
+    // Without a stack, a trigger's record still fits in a ring that is too full for samples.
+    perf_event_attr attributes = sampling_attributes(spec.is_recorded ? stack_bytes_ : 0);
     attributes.sample_period = spec.period;
     attributes.exclude_kernel = attributes.exclude_callchain_kernel = 1;
     for (const ProbeSite& site : sites) {
