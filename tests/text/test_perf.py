@@ -106,7 +106,7 @@ class PerfTest(PipedTest):
 
     def test_blocks_part_no_sample(self):
         path = self.dir / "large.txt"
-        path.write_text("".join(sample(f"{second}.0") for second in range(60_000)))
+        path.write_text("".join(sample(f"{second}.0") for second in range(100_000)))
         self.assertEqual(self.stacks(path, "--strict", "--jobs", 3, "--from", "1s"), {FOLDED: 99_999})
 
     @unittest.skipUnless(shutil.which("perf"), "needs perf")
