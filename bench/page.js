@@ -40,17 +40,12 @@ function installProbes() {
   });
 }
 
-/** Runs in either page. */
+/** Runs in the page. */
 async function timeSearch(pattern) {
   const start = performance.now();
-  const field = document.querySelector('input#search');
-  if (field) {
-    field.value = pattern;
-    field.dispatchEvent(new Event('input'));
-  } else {
-    window.prompt = () => pattern;
-    dispatchEvent(new KeyboardEvent('keydown', { key: 'f', ctrlKey: true }));
-  }
+  const field = document.getElementById('search');
+  field.value = pattern;
+  field.dispatchEvent(new Event('input'));
   return (await window.painted()) - start;
 }
 
@@ -77,25 +72,25 @@ async function timeRange(page, [from, to]) {
   return time;
 }
 
-async function measure(browser, path, hasTimeline) {
+async function measure(browser, path, withRedraws) {
   const times = { load: [], range: [], search: [] };
   for (let run = 0; run < LOADS; run++) {
     const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
     await page.addInitScript(installProbes);
     await page.goto(pathToFileURL(path).href, { timeout: 0 });
     times.load.push(await page.evaluate(() => window.firstPicture));
-    for (const pattern of [...PATTERNS, '']) {
+    for (const pattern of withRedraws ? [...PATTERNS, ''] : []) {
       times.search.push(await page.evaluate(timeSearch, pattern));
     }
-    for (const range of hasTimeline ? RANGES : []) times.range.push(await timeRange(page, range));
+    for (const range of withRedraws ? RANGES : []) times.range.push(await timeRange(page, range));
     await page.close();
   }
   return {
     'size (kB)': statSync(path).size / 1000,
     'first picture (ms)': median(times.load),
-    'search (ms)': median(times.search),
-    'slowest search (ms)': Math.max(...times.search),
-    ...(hasTimeline && {
+    ...(withRedraws && {
+      'search (ms)': median(times.search),
+      'slowest search (ms)': Math.max(...times.search),
       'range (ms)': median(times.range),
       'slowest range (ms)': Math.max(...times.range),
     }),

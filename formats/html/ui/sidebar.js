@@ -28,6 +28,15 @@ export function splitTail(text) {
 }
 
 /**
+ * A path or a class and its last part, which is kept when it is cut.
+ * @param {string} text
+ */
+function splitPath(text) {
+  const at = text.lastIndexOf(text.includes('/') ? '/' : '.');
+  return at > 0 ? [text.slice(0, at), text.slice(at)] : [text];
+}
+
+/**
  * How much a label says: the share of the weight that carries it, if its value varies.
  * @param {Facet} facet
  */
@@ -123,7 +132,7 @@ class FacetList {
     const limit = found.length <= this.#limit + 2 ? found.length : this.#limit;
     /** @param {string} value */
     const parts = (value) =>
-      this.key === null ? splitTail(shownValue(value)) : [shownValue(value)];
+      this.key === null ? splitTail(shownValue(value)) : splitPath(shownValue(value));
     const shown = found
       .filter(({ value }, at) => at < limit || selected.has(value))
       .slice(0, this.#limit + MORE_CHOICES);
