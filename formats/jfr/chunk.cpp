@@ -111,6 +111,7 @@ void Chunk::walk_records() {
     offset += record->size;
   }
   milestones_.push_back(offset);
+  event_count_ = events;
 
   const bool is_cut = bytes_.size() < header_.size_bytes;
   if (offset < bytes_.size() && !is_cut) {

@@ -26,6 +26,7 @@ class Chunk {
   [[nodiscard]] uint64_t events_of(const Type* type) const {
     return type == nullptr ? 0 : events_[type->index].count;
   }
+  [[nodiscard]] bool has_events() const { return event_count_ > 0; }
   // Indexed at first use.
   [[nodiscard]] const Pools& pools() const;
   [[nodiscard]] bool has_pools() const { return !checkpoints_.empty(); }
@@ -79,6 +80,7 @@ class Chunk {
   mutable ChunkBytes bytes_;
   TickClock clock_;
   std::optional<Metadata> metadata_;
+  uint64_t event_count_ = 0;
   std::vector<EventList> events_;
   std::vector<size_t> checkpoints_;
   std::vector<size_t>

@@ -1,15 +1,26 @@
 #include "formats/jfr/cursor.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 namespace profconv::jfr {
 namespace {
 
 // One bit for each of 64 bytes: its top bit.
 uint64_t gather_more_bits(const char* at) {
   uint64_t bits = 0;
-#pragma GCC unroll 8
+#ifdef __SSE2__
+#pragma GCC unroll 4
+  for (unsigned i = 0; i < 64; i += 16) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(at + i));
+    bits |= static_cast<uint64_t>(_mm_movemask_epi8(bytes)) << i;
+  }
+#else
   for (unsigned i = 0; i < 64; i += 8) {
     bits |= ((load_word(at + i) & more_bits) * 0x0002040810204081U) >> 56U << i;
   }
+#endif
   return bits;
 }
 

@@ -32,7 +32,7 @@ StackReader::StackReader(const Metadata& metadata, const Pools& pools, const Typ
   has_usual_frames_ = is_usual_frame(*frame_type_);
   // To a writer that knows no kernel frames, "Native" is a Java method.
   native_means_c_ = kind_type_ != nullptr && pools.has_text(*kind_type_, "Kernel");
-  const uint32_t memos_per_method = batch.needs().detail.lines ? 8 : 2;
+  const uint32_t memos_per_method = batch.needs().detail.lines ? 8 : 4;
   memos_.resize(std::bit_ceil(
       std::clamp(pools.of(*method_type_).size() * memos_per_method, 256U, 1U << 17U)));
 

@@ -3,17 +3,18 @@
 #include "libconvert/query/fold.h"
 #include "libconvert/query/window.h"
 #include "libconvert/support/text.h"
+#include "libconvert/transform/java_names.h"
 #include "profconv/error.h"
 
 namespace profconv {
 
 namespace {
 
-constexpr size_t recent_row_count = 8192;
+constexpr size_t recent_row_count = 4096;
 
 }  // namespace
 
-Batch::Batch(const Needs& needs) : needs_(needs), recent_rows_(recent_row_count, UINT32_MAX) {}
+Batch::Batch(const Needs& needs) : needs_(needs), recent_rows_(recent_row_count) {}
 
 std::optional<MetricId> Batch::metric(const Metric& metric) {
   Metric declared = metric;
@@ -34,6 +35,10 @@ std::optional<MetricId> Batch::metric(const Metric& metric) {
 
 FunctionId Batch::function(Function function) {
   if (!needs_.detail.jvm_details) function.signature = {};
+  if (!needs_.run_marks && function.owner != StringId::empty) {
+    function.owner = plain_owners_.get(
+        function.owner, [&] { return string(without_run_marks(tables.strings[function.owner])); });
+  }
   if (needs_.detail.names == NameDetail::labels) {
     function = {.name = function.name, .owner = function.owner};
   }
@@ -111,10 +116,14 @@ inline void Batch::keep(const Sample& sample, const Metric& metric) {
     row.duration_ns = sample.duration_ns;
   } else {
     row.time_ns = needs_.step_ns > 0 ? step_of(row.time_ns) : 0;
-    uint32_t& recent = recent_rows_[key_hash(row) % recent_row_count];
-    if (recent < samples_.size() && same_key(samples_[recent], row))
-      return add_to(samples_[recent], row);
-    recent = static_cast<uint32_t>(samples_.size());
+    const uint64_t hash = key_hash(row);
+    RecentRow& recent = recent_rows_[hash % recent_row_count];
+    const auto tag = static_cast<uint32_t>(hash >> 32U);
+    if (recent.tag == tag && recent.position < samples_.size() &&
+        same_key(samples_[recent.position], row)) {
+      return add_to(samples_[recent.position], row);
+    }
+    recent = {tag, static_cast<uint32_t>(samples_.size())};
   }
   samples_.push_back(row);
 }

@@ -69,10 +69,15 @@ class Batch {
   const Needs& needs_;
   PodVector<Sample> samples_;
   // Recent rows, by their hash. Small enough for the processor's cache; the merge sums the rest.
-  std::vector<uint32_t> recent_rows_;
+  struct RecentRow {
+    uint32_t tag = 0;
+    uint32_t position = UINT32_MAX;
+  };
+  std::vector<RecentRow> recent_rows_;
   TimeRange step_;  // The last one used.
   TimeRange sample_range_;
   std::set<std::string, std::less<>> label_keys_;
+  IdCache<StringId, StringId> plain_owners_;
   StackId no_stack_ = StackId::root;
 };
 

@@ -38,6 +38,7 @@ struct Plan {
 Needs needs_of(const Query& query, const Plan& plan) {
   Needs needs{.metric = query.selection.metric,
               .detail = query.detail,
+              .run_marks = query.shape.raw_names || query.detail.names == NameDetail::raw,
               .jobs = query.jobs,
               .leak_tail = query.selection.tail_percent / 100,
               .spans = query.spans};

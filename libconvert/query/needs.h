@@ -24,6 +24,7 @@ struct SpanRule {
 struct Needs {
   std::string metric{};  // Empty: all.
   Detail detail{};
+  bool run_marks = true;  // See `without_run_marks`.
   unsigned jobs = 1;
 
   // These three are set after the survey, before the first task is asked for.

@@ -41,10 +41,21 @@ std::vector<FrameFate> judge_frames(const Tables& tables, Namer& namer,
   return fates;
 }
 
+// If naming merges no two frames, the tree stays as it is and only its frames change.
+bool rename_in_place(Tables& tables, const std::vector<FrameFate>& frames) {
+  InternTable<FrameId, Frame> renamed;
+  for (size_t i = 1; i < frames.size(); ++i) {
+    if (renamed.intern(tables.frames[frames[i].named]) != id_at<FrameId>(i)) return false;
+  }
+  tables.frames = std::move(renamed);
+  return true;
+}
+
 // Everything up to `hide`, in one forward loop over the tree.
 void name_and_trim(Profile& profile, Namer& namer, const Reshaping& reshaping) {
   Tables& tables = profile.tables;
   const std::vector<FrameFate> frames = judge_frames(tables, namer, reshaping);
+  if (reshaping.keeps_stacks() && rename_in_place(tables, frames)) return;
   const StackTable raw = std::exchange(tables.stacks, {});
   PodVector<StackFate> stacks;
   stacks.reserve(raw.size());
