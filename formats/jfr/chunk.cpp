@@ -15,6 +15,14 @@ constexpr uint64_t events_per_milestone = 64;
 
 constexpr uint64_t listed_events = 4096;
 
+// A record's size and type. The size is 0 unless the record fits in `room`.
+[[gnu::always_inline]] inline std::pair<size_t, uint64_t> head_of(const char* record, size_t room) {
+  Cursor head(record, record + record_head_bytes);
+  const uint64_t size = head.varint();
+  const uint64_t type_id = head.varint();
+  return {size > room || record + size < head.at() ? 0 : size, type_id};
+}
+
 // Events that start well after the chunk's stated end.
 struct LateEvents {
   LateEvents(const Header& header, const TickClock& clock) {
@@ -50,13 +58,13 @@ Chunk::Chunk(const Header& header, uint64_t file_offset, ChunkBytes bytes)
 }
 
 // Nothing unless a whole record is there. Its head must be loaded.
-inline std::optional<Chunk::Record> Chunk::record_at(size_t offset) const {
+std::optional<Chunk::Record> Chunk::record_at(size_t offset) const {
   const char* start = bytes_.data() + offset;
-  Cursor head(start, start + record_head_bytes);
-  const uint64_t size = head.varint();
-  const uint64_t type_id = head.varint();
-  if (size > bytes_.size() - offset || start + size < head.at()) return std::nullopt;
-  return Record{size, type_id, Cursor(head.at(), start + size)};
+  const auto [size, type_id] = head_of(start, bytes_.size() - offset);
+  if (size == 0) return std::nullopt;
+  Cursor body(start, start + size);
+  body.skip_varints(2);
+  return Record{size, type_id, body};
 }
 
 std::optional<Chunk::Record> Chunk::load_record(size_t offset, uint64_t type_id) const {
@@ -86,31 +94,33 @@ void Chunk::read_metadata() {
 }
 
 void Chunk::walk_records() {
+  const char* const data = bytes_.data();
+  const size_t size = bytes_.size();
   uint64_t events = 0;
   uint64_t strangers = 0;
   size_t loaded_end = 0;
   size_t offset = header_bytes;
-  milestones_.push_back(offset);
-  while (offset < bytes_.size()) {
+  milestones_.push_back(header_bytes);
+  while (offset < size) {
     if (offset + record_head_bytes > loaded_end)
       loaded_end = bytes_.load(offset, offset + record_head_bytes);
-    auto record = record_at(offset);
-    if (!record) break;
-    if (record->type_id == checkpoint_record) checkpoints_.push_back(offset);
-    if (record->type_id > checkpoint_record) {
-      if (offset + record->size > loaded_end)
-        loaded_end = bytes_.load(offset, offset + record->size);
-      const Type* type = metadata_->find(record->type_id);
+    const auto [record_bytes, type_id] = head_of(data + offset, size - offset);
+    if (record_bytes == 0) break;
+    if (type_id == checkpoint_record) checkpoints_.push_back(size_t{offset});
+    if (type_id > checkpoint_record) {
+      if (offset + record_bytes > loaded_end)
+        loaded_end = bytes_.load(offset, offset + record_bytes);
+      const Type* type = metadata_->find(type_id);
       if (type == nullptr) {
         ++strangers;
       } else if (EventList& list = events_[type->index]; ++list.count <= listed_events) {
-        list.offsets.push_back(offset);
+        list.offsets.push_back(size_t{offset});
       }
-      if (++events % events_per_milestone == 0) milestones_.push_back(offset);
+      if (++events % events_per_milestone == 0) milestones_.push_back(size_t{offset});
     }
-    offset += record->size;
+    offset += record_bytes;
   }
-  milestones_.push_back(offset);
+  milestones_.push_back(size_t{offset});
   event_count_ = events;
 
   const bool is_cut = bytes_.size() < header_.size_bytes;

@@ -37,11 +37,13 @@ class Cursor {
 
   // Seven bits a byte, low group first; a ninth byte gives all eight.
   uint64_t varint() {
+    if (static_cast<uint8_t>(*at_) < 0x80) return byte();
+    return varint_of_any_length();
+  }
+
+  // Faster where lengths vary, as it does not guess.
+  uint64_t varint_of_any_length() {
     const uint64_t word = load_word(at_);
-    if ((word & 0x80U) == 0) {
-      advance(1);
-      return word & 0x7FU;
-    }
     const uint64_t ends = ~word & more_bits;
     if (ends == 0) {
       advance(9);

@@ -86,6 +86,8 @@ class EventDecoder {
 
     Sample sample = sample_of(event, site, route.period);
     sample.labels = sites_->labels_at(site, event.time_ns);
+    if (site.row.times.contains(event.time_ns)) return batch_.add_to_row(site.row, sample);
+
     for (const auto& [name, key] : plan.wanted_fields()) {
       const Value field = Value(chunk_.pools(), plan.type(), event.at)[name];
       sample.labels = sites_->attributes().with_field(sample.labels, key, field);
@@ -93,6 +95,7 @@ class EventDecoder {
     if (route.metric) {
       sample.metric = *route.metric;
       batch_.add(sample);
+      if (!route.leak && plan.wanted_fields().empty()) site.row = batch_.last_row();
     }
     if (has_leaked) {
       sample.metric = *route.leak;
@@ -123,7 +126,7 @@ class EventDecoder {
     batch_.add(sample);
   }
 
-  Sample sample_of(const Event& event, const Site& site, int64_t period) {
+  [[gnu::always_inline]] Sample sample_of(const Event& event, const Site& site, int64_t period) {
     Sample sample = event.plan->weigh(event.fields, chunk_.clock());
     if (std::abs(event.time_ns) > max_time_ns - sample.duration_ns)
       throw Damage("its time is out of range");

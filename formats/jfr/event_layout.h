@@ -37,7 +37,7 @@ class EventLayout {
     fields = {};
     for (const Step& step : steps_) {
       if (step.other == nullptr) {
-        fields.values[static_cast<size_t>(step.role)] = event.varint();
+        fields.values[static_cast<size_t>(step.role)] = event.varint_of_any_length();
       } else {
         skip_field(event, *step.other);
       }

@@ -19,8 +19,10 @@ Metric own_metric(const EventLayout& layout, const Settings& settings) {
     const bool is_wall = meaning.metric == "cpu" && settings.samples_are_wall;
     metric = standard_metric_of(is_wall ? "wall" : meaning.metric, settings);
     // Its events may be of both clocks, which have different periods.
-    if (meaning.metric == "cpu" && !is_wall && settings.wall_period_ns != 0)
+    if (meaning.metric == "cpu" && !is_wall && settings.wall_period_ns != 0) {
       metric.has_value = false;
+      metric.period = 0;
+    }
   } else if (layout.value_is_duration()) {
     metric = *standard_metric("lock");
   }

@@ -27,6 +27,7 @@ Site SiteReader::site_in_context(EventPlan& plan, const EventFields& fields) {
 }
 
 void SiteReader::locate(const EventPlan& plan, Site& site) {
+  ++sites_read_;
   const EventLayout& layout = plan.layout();
   if (layout.has(Role::thread))
     site.thread = &attributes_.thread(checked(plan, Role::thread), site.keys.thread);
@@ -47,6 +48,7 @@ void SiteReader::locate(const EventPlan& plan, Site& site) {
 
 void SiteReader::relabel(Site& site, TagListId tags) {
   site.tags = tags;
+  site.row = {};
   site.labels = attributes_.with(attributes_.with(attributes_.span_labels(tags), site.class_label),
                                  site.state_label);
 }

@@ -33,7 +33,8 @@ struct Site {
   LabelId state_label{};
   LabelId class_label{};
   TagListId tags{};     // The spans that were open when it was last used,
-  LabelSetId labels{};  // and all its labels with them.
+  LabelSetId labels{};  // all its labels with them,
+  Batch::Row row{};     // and where its last sample with those went.
 };
 
 class SiteReader {
@@ -62,8 +63,9 @@ class SiteReader {
   }
 
   // Starts fetching these stacks from memory, so that the waits for them overlap.
-  void prefetch_stacks(std::span<const uint64_t> keys) const {
-    if (stacks_) stacks_->prefetch(keys);
+  void prefetch_stacks(std::span<const uint64_t> keys) {
+    const bool sites_are_new = std::exchange(sites_read_, 0) * 2 > keys.size();
+    if (stacks_ && sites_are_new) stacks_->prefetch(keys);
   }
 
   [[nodiscard]] AttributeReader& attributes() { return attributes_; }
@@ -81,6 +83,7 @@ class SiteReader {
   AttributeReader attributes_;
   std::optional<StackReader> stacks_;
   std::array<const Type*, static_cast<size_t>(Role::none)> role_types_{};
+  size_t sites_read_ = 0;  // Since the last prefetch.
   std::vector<Site> recent_;
 };
 

@@ -1,6 +1,5 @@
 #include "libconvert/query/batch.h"
 
-#include "libconvert/query/fold.h"
 #include "libconvert/query/window.h"
 #include "libconvert/support/text.h"
 #include "libconvert/transform/java_names.h"
@@ -121,9 +120,11 @@ inline void Batch::keep(const Sample& sample, const Metric& metric) {
     const auto tag = static_cast<uint32_t>(hash >> 32U);
     if (recent.tag == tag && recent.position < samples_.size() &&
         same_key(samples_[recent.position], row)) {
+      last_position_ = recent.position;
       return add_to(samples_[recent.position], row);
     }
-    recent = {tag, static_cast<uint32_t>(samples_.size())};
+    last_position_ = static_cast<uint32_t>(samples_.size());
+    recent = {tag, last_position_};
   }
   samples_.push_back(row);
 }
@@ -144,6 +145,11 @@ void Batch::add(const Sample& sample) {
   } else if (needs_.window.contains(sample.time_ns)) {
     keep(sample, metric);
   }
+}
+
+Batch::Row Batch::last_row() const {
+  if (needs_.detail.time == TimeDetail::exact) return {};
+  return {last_position_, needs_.step_ns > 0 ? step_.within(needs_.window) : needs_.window};
 }
 
 // Cuts at the window's edges and at every step. The call is counted where it opens.

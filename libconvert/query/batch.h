@@ -11,6 +11,7 @@
 #include "libconvert/model/sample.h"
 #include "libconvert/model/tables.h"
 
+#include "libconvert/query/fold.h"
 #include "libconvert/query/needs.h"
 #include "libconvert/support/diagnostics.h"
 
@@ -46,6 +47,15 @@ class Batch {
 
   void add(const Sample& sample);
 
+  // For a reader that knows when a sample differs from an earlier one only in time and weights.
+  struct Row {
+    uint32_t position = 0;
+    TimeRange times{};  // In which such a sample is summed into this row.
+  };
+  // The row of the sample that was just added, which was in the window and no slice.
+  [[nodiscard]] Row last_row() const;
+  void add_to_row(const Row& row, const Sample& sample) { add_to(samples_[row.position], sample); }
+
   [[nodiscard]] const Needs& needs() const { return needs_; }
 
   Tables tables;
@@ -74,6 +84,7 @@ class Batch {
     uint32_t position = UINT32_MAX;
   };
   std::vector<RecentRow> recent_rows_;
+  uint32_t last_position_ = 0;
   TimeRange step_;  // The last one used.
   TimeRange sample_range_;
   std::set<std::string, std::less<>> label_keys_;

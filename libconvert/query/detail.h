@@ -17,7 +17,7 @@ enum class TimeDetail {
 
 enum class NameDetail {
   // For pictures and text. A frame is its label: `Function::name` holds the whole of it, with
-  // `:line` if asked for, and one label is one frame (with `tiers`, one for each kind).
+  // `:line` if asked for, and the callees of a stack differ in label (with `tiers`, or in kind).
   labels,
   // For formats and tables with columns. `Function::name` holds the styled, whole name; owner and
   // signature are empty; module, file and line stay apart.

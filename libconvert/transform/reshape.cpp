@@ -1,6 +1,8 @@
 #include "libconvert/transform/reshape.h"
 
 #include <algorithm>
+#include <set>
+
 #include <utility>
 
 #include "libconvert/transform/namer.h"
@@ -41,12 +43,32 @@ std::vector<FrameFate> judge_frames(const Tables& tables, Namer& namer,
   return fates;
 }
 
-// If naming merges no two frames, the tree stays as it is and only its frames change.
+bool merges_siblings(const Tables& tables, const std::vector<FrameFate>& frames) {
+  const StackTable& stacks = tables.stacks;
+  std::vector<uint32_t> sources(tables.frames.size());
+  for (const FrameFate& frame : frames) ++sources[index_of(frame.named)];
+  std::vector<bool> is_shared(frames.size());
+  for (size_t i = 0; i < frames.size(); ++i) is_shared[i] = sources[index_of(frames[i].named)] > 1;
+
+  std::set<std::pair<StackId, FrameId>> seen;
+  for (size_t i = 1; i < stacks.size(); ++i) {
+    const uint32_t raw = index_of(stacks.last_of(id_at<StackId>(i)));
+    if (is_shared[raw] &&
+        !seen.emplace(stacks.parent_of(id_at<StackId>(i)), frames[raw].named).second)
+      return true;
+  }
+  return false;
+}
+
+// If naming merges no two stacks, the tree stays as it is and only its frames change.
 bool rename_in_place(Tables& tables, const std::vector<FrameFate>& frames) {
   InternTable<FrameId, Frame> renamed;
   for (size_t i = 1; i < frames.size(); ++i) {
-    if (renamed.intern(tables.frames[frames[i].named]) != id_at<FrameId>(i)) return false;
+    Frame frame = tables.frames[frames[i].named];
+    frame.kind = tables.frames[id_at<FrameId>(i)].kind;
+    if (renamed.intern(frame) != id_at<FrameId>(i)) return false;
   }
+  if (merges_siblings(tables, frames)) return false;
   tables.frames = std::move(renamed);
   return true;
 }
