@@ -23,6 +23,17 @@ constexpr uint64_t listed_events = 4096;
   return {size > room || record + size < head.at() ? 0 : size, type_id};
 }
 
+// Moves `offset` past up to `most` small records of one type, and gives their number.
+size_t skip_run(const char* data, size_t& offset, size_t end, char type_id, size_t most) {
+  size_t run = 0;
+  for (; run < most && offset + 0x80 < end && data[offset + 1] == type_id; ++run) {
+    const auto size = static_cast<uint8_t>(data[offset]);
+    if (size < 2 || size >= 0x80) break;
+    offset += size;
+  }
+  return run;
+}
+
 // Events that start well after the chunk's stated end.
 struct LateEvents {
   LateEvents(const Header& header, const TickClock& clock) {
@@ -107,10 +118,11 @@ void Chunk::walk_records() {
     const auto [record_bytes, type_id] = head_of(data + offset, size - offset);
     if (record_bytes == 0) break;
     if (type_id == checkpoint_record) checkpoints_.push_back(size_t{offset});
+    const Type* type = type_id > checkpoint_record ? metadata_->find(type_id) : nullptr;
     if (type_id > checkpoint_record) {
       if (offset + record_bytes > loaded_end)
         loaded_end = bytes_.load(offset, offset + record_bytes);
-      const Type* type = metadata_->find(type_id);
+
       if (type == nullptr) {
         ++strangers;
       } else if (EventList& list = events_[type->index]; ++list.count <= listed_events) {
@@ -119,6 +131,13 @@ void Chunk::walk_records() {
       if (++events % events_per_milestone == 0) milestones_.push_back(size_t{offset});
     }
     offset += record_bytes;
+
+    // Most events follow one of their own type, with a size and a type of one byte each.
+    if (type == nullptr || type_id >= 0x80 || events_[type->index].count < listed_events) continue;
+    const size_t run = skip_run(data, offset, loaded_end, static_cast<char>(type_id),
+                                events_per_milestone - 1 - events % events_per_milestone);
+    events_[type->index].count += run;
+    events += run;
   }
   milestones_.push_back(size_t{offset});
   event_count_ = events;

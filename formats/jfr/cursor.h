@@ -31,26 +31,36 @@ inline uint64_t load_word(const char* at) {
 // All bits up to and with the lowest one that is set.
 constexpr uint64_t mask_through(uint64_t bits) { return bits ^ (bits - 1); }
 
+// An integer as it is stored: seven bits a byte, low group first, and all eight of a ninth byte.
+// That is enough to tell keys apart, so most are never decoded.
+struct RawVarint {
+  uint64_t word = 0;
+  uint64_t ninth_byte = 0;
+
+  [[nodiscard]] uint64_t value() const {
+    uint64_t bits = (word & 0x007F007F007F007FU) | (word & 0x7F007F007F007F00U) >> 1U;
+    bits = (bits & 0x00003FFF00003FFFU) | (bits & 0x3FFF00003FFF0000U) >> 2U;
+    bits = (bits & 0x000000000FFFFFFFU) | (bits & 0x0FFFFFFF00000000U) >> 4U;
+    return bits | ninth_byte << 56U;
+  }
+  bool operator==(const RawVarint&) const = default;
+};
+
 class Cursor {
  public:
   Cursor(const char* at, const char* end) : at_(at), end_(end) {}
 
-  // Seven bits a byte, low group first; a ninth byte gives all eight.
-  uint64_t varint() {
-    if (static_cast<uint8_t>(*at_) < 0x80) return byte();
-    return varint_of_any_length();
-  }
+  uint64_t varint() { return static_cast<uint8_t>(*at_) < 0x80 ? byte() : raw_varint().value(); }
 
-  // Faster where lengths vary, as it does not guess.
-  uint64_t varint_of_any_length() {
+  RawVarint raw_varint() {
     const uint64_t word = load_word(at_);
     const uint64_t ends = ~word & more_bits;
-    if (ends == 0) {
+    if (ends == 0) [[unlikely]] {
       advance(9);
-      return pack_groups(word) | uint64_t{static_cast<uint8_t>(at_[-1])} << 56U;
+      return {word, static_cast<uint8_t>(at_[-1])};
     }
-    advance(static_cast<size_t>(std::countr_zero(ends)) / 8 + 1);
-    return pack_groups(word & mask_through(ends));
+    advance(static_cast<unsigned>(std::countr_zero(ends)) / 8 + 1);
+    return {word & mask_through(ends), 0};
   }
 
   // A number of items, each of which takes at least a byte.
@@ -78,12 +88,6 @@ class Cursor {
   [[nodiscard]] size_t remaining() const { return static_cast<size_t>(end_ - at_); }
 
  private:
-  static uint64_t pack_groups(uint64_t word) {
-    word = (word & 0x007F007F007F007FU) | (word & 0x7F007F007F007F00U) >> 1U;
-    word = (word & 0x00003FFF00003FFFU) | (word & 0x3FFF00003FFF0000U) >> 2U;
-    return (word & 0x000000000FFFFFFFU) | (word & 0x0FFFFFFF00000000U) >> 4U;
-  }
-
   [[noreturn]] static void overrun();
 
   const char* at_;

@@ -36,7 +36,7 @@ class EventDecoder {
     if (!plan) plan = std::make_unique<EventPlan>(type, chunk_, settings_, batch_);
     if (plan->is_done()) return;
     Event& event = block_[waiting_];
-    event.plan = plan.get();
+    if (std::exchange(event.plan, plan.get()) != plan.get()) event.fields = {};
     event.at = cursor.at();
     try {
       plan->layout().read(cursor, event.fields);
@@ -45,14 +45,18 @@ class EventDecoder {
     }
     event.time_ns = chunk_.clock().time_ns(event.fields[Role::time]);
     if (!window_.contains(event.time_ns)) return;
-    stack_keys_[waiting_] = event.fields[Role::stack];
+
     if (++waiting_ == block_events) flush();
   }
 
   void flush() {
     if (waiting_ == 0) return;
     if (!sites_) sites_.emplace(chunk_, lookahead_.spans, batch_);
-    sites_->prefetch_stacks({stack_keys_.data(), waiting_});
+    if (sites_->take_new_sites() * 2 > block_events) {
+      std::array<uint64_t, block_events> keys{};
+      for (size_t i = 0; i < waiting_; ++i) keys[i] = block_[i].fields[Role::stack];
+      sites_->prefetch_stacks({keys.data(), waiting_});
+    }
     for (const Event& event : std::span(block_.data(), std::exchange(waiting_, 0))) {
       try {
         if (context_type_ == nullptr) {
@@ -76,7 +80,7 @@ class EventDecoder {
   }
 
  private:
-  void add_sample(const Event& event) {
+  [[gnu::always_inline]] void add_sample(const Event& event) {
     EventPlan& plan = *event.plan;
     Site& site = sites_->site(plan, event.fields);
     const EventPlan::Route& route = site.route;
@@ -111,7 +115,7 @@ class EventDecoder {
       context_ = read_context(Value(chunk_.pools(), plan.type(), event.at), batch_);
       return;
     }
-    if (!context_) return add_sample(event);
+    if (!context_) throw Damage("no context says what it is");
     if (!context_->metric) return;
     const bool has_value = plan.layout().has(Role::value) || plan.layout().value_is_duration() ||
                            context_->has_weights;
@@ -156,7 +160,7 @@ class EventDecoder {
   uint64_t lost_stacks_ = 0;
 
   std::array<Event, block_events> block_;
-  std::array<uint64_t, block_events> stack_keys_{};
+
   size_t waiting_ = 0;
 };
 

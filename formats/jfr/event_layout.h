@@ -25,21 +25,24 @@ enum class Role { time, duration, thread, stack, state, object_class, count, val
 
 // One event's integers, by role; 0 for a role that its type lacks.
 struct EventFields {
-  uint64_t operator[](Role role) const { return values[static_cast<size_t>(role)]; }
-  std::array<uint64_t, static_cast<size_t>(Role::none) + 1> values{};
+  [[nodiscard]] RawVarint raw(Role role) const { return values[static_cast<size_t>(role)]; }
+  uint64_t operator[](Role role) const { return raw(role).value(); }
+  std::array<RawVarint, static_cast<size_t>(Role::none) + 1> values{};
 };
 
 class EventLayout {
  public:
   explicit EventLayout(const Type& type);
 
+  // Leaves alone the roles that the type lacks.
   void read(Cursor event, EventFields& fields) const {
-    fields = {};
     for (const Step& step : steps_) {
       if (step.other == nullptr) {
-        fields.values[static_cast<size_t>(step.role)] = event.varint_of_any_length();
+        fields.values[static_cast<size_t>(step.role)] = event.raw_varint();
       } else {
-        skip_field(event, *step.other);
+        Cursor rest = event;  // So that `event` itself can stay in registers.
+        skip_field(rest, *step.other);
+        event = rest;
       }
     }
   }

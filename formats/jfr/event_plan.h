@@ -26,7 +26,8 @@ class EventPlan {
   Route route(bool state_means_wall, bool has_stack);
 
   // The weights and the duration. A value that follows from a period is left to the caller.
-  [[nodiscard]] Sample weigh(const EventFields& fields, const TickClock& clock) const {
+  [[nodiscard, gnu::always_inline]] Sample weigh(const EventFields& fields,
+                                                 const TickClock& clock) const {
     const auto number = [&](Role role) { return static_cast<int64_t>(fields[role]); };
     Sample sample{.count = layout_.has(Role::count) ? number(Role::count) : 1,
                   .value = number(Role::value)};

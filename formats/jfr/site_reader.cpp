@@ -8,9 +8,9 @@ SiteReader::SiteReader(const Chunk& chunk, const Spans& spans, Batch& batch)
 Site SiteReader::read(EventPlan& plan, const Site::Keys& keys) {
   AttributeReader::State state;
   if (plan.layout().has(Role::state))
-    state = attributes_.state(checked(plan, Role::state), keys.state);
+    state = attributes_.state(checked(plan, Role::state), keys.state.value());
   Site site{.keys = keys,
-            .route = plan.route(state.means_wall, keys.stack != 0),
+            .route = plan.route(state.means_wall, keys.stack.value() != 0),
             .state_label = state.label};
   if (!site.route.metric && !site.route.leak) return site;
   locate(plan, site);
@@ -19,28 +19,26 @@ Site SiteReader::read(EventPlan& plan, const Site::Keys& keys) {
 }
 
 Site SiteReader::site_in_context(EventPlan& plan, const EventFields& fields) {
-  Site site{
-      .keys = {&plan, fields[Role::thread], fields[Role::stack], 0, fields[Role::object_class]},
-      .route = {}};
+  Site site{.keys = keys_of(plan, fields), .route = {}};
   locate(plan, site);
   return site;
 }
 
 void SiteReader::locate(const EventPlan& plan, Site& site) {
-  ++sites_read_;
+  ++new_sites_;
   const EventLayout& layout = plan.layout();
   if (layout.has(Role::thread))
-    site.thread = &attributes_.thread(checked(plan, Role::thread), site.keys.thread);
+    site.thread = &attributes_.thread(checked(plan, Role::thread), site.keys.thread.value());
 
   const Type& stack_type = checked(plan, Role::stack);
   if (!stacks_) stacks_.emplace(chunk_.metadata(), chunk_.pools(), stack_type, batch_);
-  const std::optional<StackId> stack = stacks_->stack(site.keys.stack);
+  const std::optional<StackId> stack = stacks_->stack(site.keys.stack.value());
   site.stack = stack ? *stack : batch_.no_stack();
   site.lost_stack = !stack;
 
   if (!layout.has(Role::object_class)) return;
   const auto found =
-      attributes_.object_class(checked(plan, Role::object_class), site.keys.object_class);
+      attributes_.object_class(checked(plan, Role::object_class), site.keys.object_class.value());
   if (found.function == FunctionId::none) return;
   site.stack = batch_.stack(site.stack, batch_.frame({found.function, plan.class_kind()}));
   site.class_label = found.label;

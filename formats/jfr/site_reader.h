@@ -17,10 +17,10 @@ namespace profconv::jfr {
 struct Site {
   struct Keys {
     const EventPlan* plan = nullptr;
-    uint64_t thread = 0;
-    uint64_t stack = 0;
-    uint64_t state = 0;
-    uint64_t object_class = 0;
+    RawVarint thread{};
+    RawVarint stack{};
+    RawVarint state{};
+    RawVarint object_class{};
     bool operator==(const Keys&) const = default;
   };
 
@@ -43,10 +43,9 @@ class SiteReader {
 
   // Valid until the next call. Throws `Damage`.
   Site& site(EventPlan& plan, const EventFields& fields) {
-    const Site::Keys keys{&plan, fields[Role::thread], fields[Role::stack], fields[Role::state],
-                          fields[Role::object_class]};
-    const uint64_t hash =
-        hash_step(keys.stack + (keys.thread << 24U), (keys.object_class + keys.state) << 40U);
+    const Site::Keys keys = keys_of(plan, fields);
+    const uint64_t hash = hash_step(keys.stack.word + (keys.thread.word << 24U),
+                                    (keys.object_class.word + keys.state.word) << 40U);
     Site& recent = recent_[(hash + plan.type().index) % recent_sites];
     if (recent.keys != keys) recent = read(plan, keys);
     return recent;
@@ -63,15 +62,21 @@ class SiteReader {
   }
 
   // Starts fetching these stacks from memory, so that the waits for them overlap.
-  void prefetch_stacks(std::span<const uint64_t> keys) {
-    const bool sites_are_new = std::exchange(sites_read_, 0) * 2 > keys.size();
-    if (stacks_ && sites_are_new) stacks_->prefetch(keys);
+  void prefetch_stacks(std::span<const uint64_t> keys) const {
+    if (stacks_) stacks_->prefetch(keys);
   }
+  // How many sites were not recent ones, since this was last asked.
+  size_t take_new_sites() { return std::exchange(new_sites_, 0); }
 
   [[nodiscard]] AttributeReader& attributes() { return attributes_; }
 
  private:
-  static constexpr size_t recent_sites = 1024;
+  static constexpr size_t recent_sites = 2048;
+
+  static Site::Keys keys_of(const EventPlan& plan, const EventFields& fields) {
+    return {&plan, fields.raw(Role::thread), fields.raw(Role::stack), fields.raw(Role::state),
+            fields.raw(Role::object_class)};
+  }
 
   Site read(EventPlan& plan, const Site::Keys& keys);
   void locate(const EventPlan& plan, Site& site);
@@ -83,7 +88,7 @@ class SiteReader {
   AttributeReader attributes_;
   std::optional<StackReader> stacks_;
   std::array<const Type*, static_cast<size_t>(Role::none)> role_types_{};
-  size_t sites_read_ = 0;  // Since the last prefetch.
+  size_t new_sites_ = 0;
   std::vector<Site> recent_;
 };
 
