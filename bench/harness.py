@@ -23,7 +23,13 @@ class Cost:
 
 
 def run_once(command: Command) -> Cost:
-    """GNU time starts the command, since a child of Python is born with Python's peak memory."""
+    """GNU time starts the command, since a child of Python is born with Python's peak memory.
+
+    A last argument named ours.* or theirs.* is an output, and is removed first.
+    """
+    output = Path(command[-1])
+    if output.name.split(".")[0] in ("ours", "theirs"):
+        output.unlink(missing_ok=True)  # Replacing a file makes some file systems wait for the disk.
     with tempfile.NamedTemporaryFile("r") as report:
         start = time.perf_counter()
         run = subprocess.run(["/usr/bin/time", "-f", "%U %S %M", "-o", report.name, *command],

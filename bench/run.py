@@ -50,20 +50,21 @@ def compare(name: str, ours: Command, peer: str | None, arguments: str, runs: in
 def peers() -> None:
     print_header("Row", "profconv", "Peer", "Times as fast", "Memory", "Peer's", "Share", "Varint floor")
     cpu = ["--metric", "cpu"]
-    compare("small", convert("jdk17.jfr", "-o", "a.html"), JFRCONV, "jdk17.jfr b.html", 9)
-    compare("server", convert("server.jfr", "--metric", "alloc", "-o", "a.html"),
-            JFRCONV, "--alloc --total server.jfr b.html", 9, "server.jfr")
-    compare("compile", convert("compile.jfr", *cpu, "-o", "a.html"),
-            JFRCONV, "--cpu compile.jfr b.html", 5, "compile.jfr")
-    compare("long", convert(LONG, *cpu, "-o", "a.html"), JFRCONV, f"--cpu {LONG} b.html", 3, LONG)
-    compare("window", convert(LONG, *cpu, "--from", "200s", "--to", "210s", "-o", "a.html"),
-            JFRCONV, f"--cpu --from 200000 --to 210000 {LONG} b.html", 3)
-    compare("pprof", convert(LONG, *cpu, "-o", "a.pb.gz"), JFRCONV, f"--cpu {LONG} b.pb.gz", 3)
-    compare("to text", convert("compile.jfr", *cpu, "-o", "a.collapsed"),
-            JFRCONV, "--cpu compile.jfr b.collapsed", 5)
-    made = "b" if JFRCONV else "a"  # Both sides read the same file.
-    compare("from text", convert(f"{made}.collapsed", "-o", "a.html"), JFRCONV, f"{made}.collapsed b.html", 5)
-    compare("top", [PROFCONV, "top", f"{made}.pb.gz"], GO, f"tool pprof -top {made}.pb.gz", 3)
+    compare("small", convert("jdk17.jfr", "-o", "ours.html"), JFRCONV, "jdk17.jfr theirs.html", 9)
+    compare("server", convert("server.jfr", "--metric", "alloc", "-o", "ours.html"),
+            JFRCONV, "--alloc --total server.jfr theirs.html", 9, "server.jfr")
+    compare("compile", convert("compile.jfr", *cpu, "-o", "ours.html"),
+            JFRCONV, "--cpu compile.jfr theirs.html", 5, "compile.jfr")
+    compare("long", convert(LONG, *cpu, "-o", "ours.html"), JFRCONV, f"--cpu {LONG} theirs.html", 3, LONG)
+    compare("window", convert(LONG, *cpu, "--from", "200s", "--to", "210s", "-o", "ours.html"),
+            JFRCONV, f"--cpu --from 200000 --to 210000 {LONG} theirs.html", 3)
+    compare("pprof", convert(LONG, *cpu, "-o", "ours.pb.gz"), JFRCONV, f"--cpu {LONG} theirs.pb.gz", 3)
+    compare("to text", convert("compile.jfr", *cpu, "-o", "ours.collapsed"),
+            JFRCONV, "--cpu compile.jfr theirs.collapsed", 5)
+    for extension in "collapsed", "pb.gz":  # Both sides read the same file.
+        os.rename(f"{'theirs' if JFRCONV else 'ours'}.{extension}", f"in.{extension}")
+    compare("from text", convert("in.collapsed", "-o", "ours.html"), JFRCONV, "in.collapsed theirs.html", 5)
+    compare("top", [PROFCONV, "top", "in.pb.gz"], GO, "tool pprof -top in.pb.gz", 3)
 
 
 def gzipped() -> None:
@@ -71,9 +72,9 @@ def gzipped() -> None:
     for name, metric in ("server.jfr", "alloc"), (LONG, "cpu"):
         with open(f"{name}.gz", "wb") as packed:
             subprocess.run(["gzip", "-c", name], stdout=packed, check=True)
-        ours, peer, plain = measure(convert(f"{name}.gz", "--metric", metric, "-o", "a.html"),
+        ours, peer, plain = measure(convert(f"{name}.gz", "--metric", metric, "-o", "ours.html"),
                                     ["gzip", "-dc", f"{name}.gz"],
-                                    convert(name, "--metric", metric, "-o", "a.html"))
+                                    convert(name, "--metric", metric, "-o", "ours.html"))
         print_row(name, seconds(ours), seconds(peer), f"{ours.seconds / peer.seconds:.2f}", megabytes(ours),
                   megabytes(plain))
 
@@ -84,7 +85,7 @@ def threads() -> None:
         Path("chunk.jfr").write_bytes(header + recording.read(int.from_bytes(header[8:], "big") - 16))
     print_header("To the page", "One thread", "Two", "Speed-up", "Serial share")
     for title, name in ("long", LONG), ("its first chunk alone", "chunk.jfr"):
-        one, two = measure(*(convert(name, "--metric", "cpu", "--jobs", jobs, "-o", "a.html") for jobs in "12"),
+        one, two = measure(*(convert(name, "--metric", "cpu", "--jobs", jobs, "-o", "ours.html") for jobs in "12"),
                            runs=5)
         # Amdahl's law, solved for the share that two threads did not halve.
         print_row(title, seconds(one), seconds(two), f"{one.seconds / two.seconds:.2f}",
@@ -95,8 +96,8 @@ def many_files() -> None:
     os.mkdir("many")
     for number in range(1000):
         os.link("jdk17.jfr", f"many/{number}.jfr")
-    one, batch, merged = measure(convert("jdk17.jfr", "-o", "a.html"), convert("many", "--out-dir", "pages"),
-                                 convert("many", "-o", "a.html"))
+    one, batch, merged = measure(convert("jdk17.jfr", "-o", "ours.html"), convert("many", "--out-dir", "pages"),
+                                 convert("many", "-o", "ours.html"))
     print_header("Small files", "Time for each", "Memory")
     for title, cost, files in ("one", one, 1), ("1,000 with `--out-dir`", batch, 1000), ("1,000 merged", merged, 1000):
         print_row(title, f"{cost.seconds * 1000 / files:.1f} ms", megabytes(cost))
@@ -108,7 +109,7 @@ def scale() -> None:
     for name, count in ("1.jfr", copies), ("10.jfr", copies * 10):
         with open(name, "wb") as repeated:
             repeated.writelines([content] * count)
-    text = ["--metric", "alloc", "-o", "a.collapsed"]
+    text = ["--metric", "alloc", "-o", "ours.collapsed"]
     piped = ["sh", "-c", 'cat 10.jfr | "$0" convert - "$@"', PROFCONV, *text]
     print_header("server.jfr repeated", "Time", "Memory")
     rows: list[tuple[str, Command]] = [

@@ -9,11 +9,6 @@ set_source_files_properties(main.cpp commands/jfrconv.cpp
   PROPERTIES COMPILE_DEFINITIONS PROFCONV_VERSION="${PROJECT_VERSION}")
 if(PROFCONV_SAMPLER)
   target_link_libraries(profconv PRIVATE profconv_sampler)
+  set_property(SOURCE main.cpp APPEND PROPERTY COMPILE_DEFINITIONS PROFCONV_SAMPLER)
 endif()
 install(TARGETS profconv)
-
-file(GLOB rows CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/commands commands/*.cpp)
-list(TRANSFORM rows REPLACE "(.*).cpp" "ROW(\\1_command) ")
-string(JOIN "" text "#define PROFCONV_COMMAND_ROWS(ROW) " ${rows} "\n")
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/command_rows.h CONTENT "${text}")
-target_include_directories(profconv SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)

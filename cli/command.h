@@ -20,4 +20,14 @@ struct Command {
   int (*run)(const std::vector<std::string>& arguments);
 };
 
+Command convert_command();
+Command info_command();
+Command top_command();
+Command calls_command();
+Command diff_command();
+Command check_command();
+Command record_command();
+Command probes_command();
+Command jfrconv_command();
+
 }  // namespace profconv::cli

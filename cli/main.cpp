@@ -5,19 +5,24 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
-#include "command_rows.h"
+
 #include "libconvert/support/text.h"
 #include "profconv/error.h"
 
 namespace profconv::cli {
 
-#define DECLARE(name) Command name();
-PROFCONV_COMMAND_ROWS(DECLARE)
-#define CALL(name) name(),
-
 namespace {
 
-std::vector<Command> all_commands() { return {PROFCONV_COMMAND_ROWS(CALL)}; }
+std::vector<Command> all_commands() {
+  return {
+      convert_command(), info_command(),   top_command(),
+      calls_command(),   diff_command(),   check_command(),
+#ifdef PROFCONV_SAMPLER
+      record_command(),  probes_command(),
+#endif
+      jfrconv_command(),
+  };
+}
 
 std::string overview() {
   std::string text = "Usage: profconv COMMAND [ARGUMENTS]\n\nTurns any profile into an answer.\n\n";
