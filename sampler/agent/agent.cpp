@@ -147,7 +147,7 @@ void send(MessageKind kind, const Numbers& numbers, std::string_view payload) {
   if (open_channel() == nullptr) return;
   const auto fill = [&](auto& room) {
     const size_t size = std::min(payload.size(), room.size());
-    std::copy_n(payload.data(), size, room.data());
+    std::copy_n(payload.begin(), size, room.begin());
     return size;
   };
   if (payload.size() <= sizeof(SmallMessage::payload)) {

@@ -56,12 +56,16 @@ struct alignas(64) Message {
 template <class Slot, size_t Count>
 class SlotPool {
  public:
-  // Null if all are taken. The lowest is chosen, so that few pages are ever touched.
+  // Null if all are taken. A thread stays with a group of slots until it finds that full, so that
+  // few pages are ever touched, and a long backlog is not searched again and again.
   Slot* claim() {
-    for (size_t word = 0; word < words; ++word) {
+    static thread_local size_t last_word = 0;
+    for (size_t step = 0; step < words; ++step) {
+      const size_t word = (last_word + step) % words;
       for (uint64_t taken = taken_[word].load(std::memory_order_relaxed); taken != UINT64_MAX;) {
         const int bit = std::countr_one(taken);
         if (taken_[word].compare_exchange_weak(taken, taken | (uint64_t{1} << bit))) {
+          last_word = word;
           return &slots_[word * 64 + bit];
         }
       }
