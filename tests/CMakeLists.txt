@@ -2,7 +2,6 @@
 # test_*.py and *.test.js files is a test of its own. A CMakeLists.txt in it adds what else it needs.
 find_package(Catch2 2 REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-find_program(NODE node)
 
 # Tests are not timed, and build in half the time unoptimised.
 add_compile_options(-O0)
@@ -35,7 +34,7 @@ foreach(area IN LISTS areas)
     if(script MATCHES "\\.py$")
       add_project_test(${area}/${name} ${Python3_EXECUTABLE} ${script})
     else()
-      add_project_test(${area}/${name} ${NODE} --test ${script})
+      add_project_test(${area}/${name} node --test ${script})
     endif()
   endforeach()
   file(GLOB extra CONFIGURE_DEPENDS ${area}/CMakeLists.txt)

@@ -82,6 +82,7 @@ class JfrReader : public Reader {
 
   std::optional<Extent> survey() override {
     look_ahead();
+    buffers_.clear();  // A thousand other inputs may be surveyed before this one is read.
     return extent_;
   }
 
