@@ -128,8 +128,10 @@ bool Parser::parse(const std::vector<std::string>& arguments) {
       continue;
     }
     const State::Binding& binding = state_->bindings.at(each.string_key);
-    if (value.starts_with("--") && each.original_tokens.size() > 1 &&
-        state_->bindings.contains(value.substr(2))) {
+    const bool is_next_option = value.starts_with("--") && each.original_tokens.size() > 1 &&
+                                state_->bindings.contains(value.substr(2));
+    // An empty value is most often a shell variable that was never set.
+    if (is_next_option || (value.empty() && !each.value.empty() && each.string_key != "title")) {
       fail(fmt::format("--{} needs a value", each.string_key));
     }
     if (!binding.repeatable && !seen.insert(each.string_key).second) {

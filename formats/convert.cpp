@@ -97,6 +97,24 @@ std::string stem_of(const std::string& path) {
   return (name.extension() == ".speedscope" ? name.stem() : name).string();
 }
 
+const Format* format_of_file(const std::string& path) {
+  std::error_code unknown;
+  if (!fs::is_regular_file(path, unknown)) return nullptr;
+  try {
+    Input input = Input::from_path(path);
+    return &detect_format(input);
+  } catch (const Error&) {
+    return nullptr;
+  }
+}
+
+void refuse_to_replace_recording(const std::string& path) {
+  const Format* format = format_of_file(path);
+  if (format == nullptr || format->name != "jfr") return;
+  throw Error(ErrorKind::io, path,
+              "is a recording, and stays as it is; remove it, or name another output");
+}
+
 Output open_output(const std::string& path, const std::vector<std::string>& input_paths) {
   const std::string target = path == "-" ? "/dev/stdout" : path;
   std::error_code unknown;

@@ -25,6 +25,12 @@ Profile load_inputs(std::vector<Input> inputs, const std::string& format, const 
 // `app.jfr.gz` in any directory gives `app`.
 std::string stem_of(const std::string& path);
 
+// The format of the file at `path`, or null if it is no regular file or in none that we read.
+const Format* format_of_file(const std::string& path);
+
+// For an output whose name the user did not choose. Throws if a JFR file is there.
+void refuse_to_replace_recording(const std::string& path);
+
 // Compresses if `path` ends in `.gz`. Refuses a path that is one of `input_paths`.
 Output open_output(const std::string& path, const std::vector<std::string>& input_paths);
 

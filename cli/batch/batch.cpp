@@ -30,6 +30,7 @@ void convert_item(Conversion conversion, const fs::path& out_dir, BatchItem& ite
   conversion.output_path = output_path.string();
   try {
     make_directory(output_path.parent_path());
+    refuse_to_replace_recording(conversion.output_path);
     item.overview = overview_of(convert(conversion, diagnostics), conversion.query.shape);
   } catch (const std::bad_alloc&) {
     item.failure = "out of memory; try fewer --jobs";

@@ -65,6 +65,21 @@ std::vector<BatchItem> list_inputs(const std::vector<std::string>& paths,
   return items;
 }
 
+// A picture that lies just where another input's would go is left from an earlier run.
+void drop_earlier_pictures(std::vector<BatchItem>& items, const fs::path& out_dir,
+                           std::string_view extension) {
+  if (extension != ".html" && extension != ".svg") return;
+  std::set<FileIdentity> outputs;
+  for (const BatchItem& item : items) {
+    const auto output = identity_of(out_dir / (item.output_name + std::string(extension)));
+    if (output && output != identity_of(item.input_path)) outputs.insert(*output);
+  }
+  std::erase_if(items, [&](const BatchItem& item) {
+    const auto input = identity_of(item.input_path);
+    return input && item.input_path.ends_with(extension) && outputs.contains(*input);
+  });
+}
+
 class OutputNames {
  public:
   OutputNames(const std::vector<BatchItem>& items, fs::path out_dir)
@@ -107,6 +122,7 @@ class OutputNames {
 std::vector<BatchItem> plan_batch(const std::vector<std::string>& paths, const std::string& out_dir,
                                   std::string_view extension) {
   std::vector<BatchItem> items = list_inputs(paths, out_dir);
+  drop_earlier_pictures(items, out_dir, extension);
   OutputNames names(items, out_dir);
   // Plain names go out first, so that `app-2.jfr` keeps its own.
   std::vector<BatchItem*> repeats;

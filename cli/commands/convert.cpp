@@ -52,6 +52,7 @@ int run(const std::vector<std::string>& arguments) {
     const Format& format = output_format_named(name.empty() ? "html" : name);
     conversion.output_path =
         stem_of(conversion.inputs.paths.front()).append(format.extensions.front());
+    refuse_to_replace_recording(conversion.output_path);
   }
   if (conversion.output_path != "-") conversion.query.progress = progress_line();
   run_reporting(options, [&](Diagnostics& diagnostics) {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <set>
 
 #include "cli/command.h"
 #include "cli/console.h"
@@ -42,24 +43,30 @@ std::vector<Job> plan_jobs(Arguments& arguments) {
   if (!fs::is_directory(target, unknown)) return {{inputs, target}};
 
   if (arguments.output.empty() || arguments.output == "heatmap") arguments.output = "html";
-  const auto beside = [&](const std::string& input, const char* infix) {
+  const auto beside = [&](const std::string& input, const std::string& infix) {
     return (fs::path(target) / (stem_of(input) + infix + arguments.output)).string();
   };
   if (arguments.diff) return {{inputs, beside(inputs[1], ".diff.")}};
   std::vector<Job> jobs;
   jobs.reserve(inputs.size());
-  for (const std::string& input : inputs) jobs.push_back({{input}, beside(input, ".")});
+  std::set<std::string> taken;
+  for (const std::string& input : inputs) {
+    std::string output = beside(input, ".");
+    for (int number = 2; !taken.insert(output).second; ++number)
+      output = beside(input, fmt::format("-{}.", number));
+    jobs.push_back({{input}, output});
+  }
   return jobs;
 }
 
 // A forgotten output name makes the last input the output.
-void refuse_to_replace_recording(const std::string& path) {
-  std::error_code unknown;
-  if (!fs::is_regular_file(path, unknown)) return;
-  Input existing = Input::from_path(path);
-  if (input_format_named("jfr").detect(existing.peek(detect_bytes)) == Match::no) return;
-  throw Error(ErrorKind::bad_option, path,
-              "is a recording, and stays as it is; name the output last");
+void refuse_to_replace_profile(const std::string& path, const Format& written) {
+  refuse_to_replace_recording(path);
+  const Format* found = format_of_file(path);
+  if (found == nullptr || found == &written || jfrconv::is_plain_stacks(found)) return;
+  throw Error(
+      ErrorKind::io, path,
+      fmt::format("is a {} profile, and stays as it is; name the output last", found->name));
 }
 
 std::string initial_view(const Arguments& arguments) {
@@ -94,13 +101,14 @@ Profile load_compared(const Job& job, const Arguments& arguments, const Format& 
 }
 
 void convert_job(const Job& job, const Arguments& arguments, Diagnostics& diagnostics) {
-  refuse_to_replace_recording(job.output);
   const Format& format = format_for(arguments.output, job.output);
+  refuse_to_replace_profile(job.output, format);
   Output output = open_output(job.output, job.inputs);
   Profile profile = arguments.diff ? load_compared(job, arguments, format, diagnostics)
                                    : load_styled(job.inputs, arguments, format, diagnostics);
-  if (format.detail.names == NameDetail::labels)
+  if (format.detail.names == NameDetail::labels || arguments.min_width_percent > 0) {
     jfrconv::merge_tiers(profile, arguments.min_width_percent);
+  }
   if (profile.samples.empty()) {
     diagnostics.warn(
         "empty", job.inputs.back() + ": nothing is selected; `profconv info` shows what it holds");

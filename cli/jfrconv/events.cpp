@@ -94,9 +94,14 @@ void coarsen(Profile& profile, double grain) {
 
 }  // namespace
 
+bool is_plain_stacks(const Format* format) {
+  return format != nullptr && (format->name == "collapsed" || format->name == "flamepage");
+}
+
 Profile load_events(const std::vector<std::string>& paths, const Arguments& arguments,
                     const Detail& detail, Diagnostics& diagnostics) {
-  const EventKind kind = kind_of(arguments);
+  const bool has_events = !is_plain_stacks(format_of_file(paths.front()));
+  const EventKind kind = has_events ? kind_of(arguments) : EventKind{};
   Profile profile = load_files({paths}, query_of(arguments, kind, detail), diagnostics);
   for (const Diagnostic& diagnostic : diagnostics.all()) {
     if (diagnostic.kind != "no-label " + std::string(span_label)) continue;
@@ -107,7 +112,7 @@ Profile load_events(const std::vector<std::string>& paths, const Arguments& argu
   const bool is_jfr = profile.origins.front().format == "jfr";
   const MetricId chosen = profile.chosen_metric();
   // A file that profconv made from plain counts has execution samples of a metric of its own.
-  const bool by_state = kind.metric.empty() &&
+  const bool by_state = has_events && kind.metric.empty() &&
                         (arguments.wall || !arguments.states.empty() ||
                          (is_jfr && profile.tables.metric(chosen).shape != MetricShape::untimed));
   if (by_state || (!kind.has_total && is_jfr)) profile.weight = Weight::count;

@@ -166,6 +166,12 @@ class EventDecoder {
 
 }  // namespace
 
+void declare_metrics(const Chunk& chunk, const Settings& settings, Batch& batch) {
+  for (const Type& type : chunk.metadata().types()) {
+    if (chunk.events_of(&type) > 0) EventPlan(type, chunk, settings, batch).declare_early();
+  }
+}
+
 void decode_events(const ChunkPart& part, const Lookahead& lookahead, Batch& batch) {
   EventDecoder decoder(part, lookahead, batch);
   part.chunk.for_each_event([&](const Type& type, Cursor event) { decoder.add(type, event); },

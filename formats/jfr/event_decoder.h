@@ -22,6 +22,9 @@ struct ChunkPart {
   size_t parts = 1;
 };
 
+// Only says which standard metrics the chunk has.
+void declare_metrics(const Chunk& chunk, const Settings& settings, Batch& batch);
+
 void decode_events(const ChunkPart& part, const Lookahead& lookahead, Batch& batch);
 
 }  // namespace profconv::jfr

@@ -14,6 +14,10 @@ EventPlan::EventPlan(const Type& type, const Chunk& chunk, const Settings& setti
   if (metric->name == "nativemem") leak_ = {standard_metric_of("leak", settings)};
 }
 
+void EventPlan::declare_early() {
+  if (target_ && !target_->metric.only_by_name) declare(*target_);
+}
+
 EventPlan::Route EventPlan::route(bool state_means_wall, bool has_stack) {
   Target& target = wall_ && state_means_wall ? *wall_ : *target_;
   if (target.metric.only_by_name && has_stack) {

@@ -25,6 +25,9 @@ class EventPlan {
   // A metric is declared at its first event in the window, so that only what is there is listed.
   Route route(bool state_means_wall, bool has_stack);
 
+  // Declares a standard metric now, so that a window does not change which is the default.
+  void declare_early();
+
   // The weights and the duration. A value that follows from a period is left to the caller.
   [[nodiscard, gnu::always_inline]] Sample weigh(const EventFields& fields,
                                                  const TickClock& clock) const {

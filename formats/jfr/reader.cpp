@@ -23,6 +23,14 @@ Extent extent_of(TimeRange range, bool timed) {
   return {clock_of_start(range.start_ns), range, timed};
 }
 
+// No event starts after it is stored, but some are stored long after they start.
+bool may_reach_window(const RawChunk& raw, const Needs& needs) {
+  const TimeRange range = raw.header.range();
+  if (range.end_ns + second_ns <= needs.window.start_ns) return false;
+  const std::optional<int64_t> delay_ns = most_delay_ns(needs.metric, raw.inherited);
+  return !delay_ns || range.start_ns - *delay_ns < needs.window.end_ns;
+}
+
 // One chunk, which the first of its tasks to run opens for all.
 class SharedChunk {
  public:
@@ -38,12 +46,18 @@ class SharedChunk {
     if (lookahead.spans.saw_any() || chunk_->events_of(chunk_->metadata().find(span_event)) > 0) {
       batch.label_key(span_label);
     }
-    // In our own files an event depends on those before it.
-    if (chunk_->metadata().find(context_event) == nullptr) {
-      decode_events({*chunk_, settings_, part, parts}, lookahead, batch);
-    } else if (part == 0) {
-      decode_events({*chunk_, settings_}, lookahead, batch);
+    if (!settings_.other_event.empty()) {
+      batch.diagnostics.note("other-event", "its cpu samples are of the event " +
+                                                settings_.other_event + ", not of time");
     }
+    // In our own files an event depends on those before it.
+    if (chunk_->metadata().find(context_event) != nullptr) {
+      if (part == 0) decode_events({*chunk_, settings_}, lookahead, batch);
+      return;
+    }
+    if (batch.needs().window != TimeRange::all()) declare_metrics(*chunk_, settings_, batch);
+    if (may_reach_window(raw_, batch.needs()))
+      decode_events({*chunk_, settings_, part, parts}, lookahead, batch);
   }
 
  private:
@@ -91,7 +105,8 @@ class JfrReader : public Reader {
     while (tasks_.empty()) {
       std::optional<RawChunk> raw = scanner_->next();
       if (!raw) return nullptr;
-      if (may_reach_window(*raw)) add_tasks(std::move(*raw));
+      // Without a metric, every chunk has a say in which is the default.
+      if (needs_.metric.empty() || may_reach_window(*raw, needs_)) add_tasks(std::move(*raw));
     }
     Task task = std::move(tasks_.front());
     tasks_.pop_front();
@@ -146,14 +161,6 @@ class JfrReader : public Reader {
     if (!extent_ && (wants_spans() || wants_leaks())) look_ahead();
     lookahead_.leaks.finish(needs_.window, needs_.leak_tail);
     scanner_.emplace(input_, buffers_, diagnostics);
-  }
-
-  // No event starts after it is stored, but some are stored long after they start.
-  [[nodiscard]] bool may_reach_window(const RawChunk& raw) const {
-    const TimeRange range = raw.header.range();
-    if (range.end_ns + second_ns <= needs_.window.start_ns) return false;
-    const std::optional<int64_t> delay_ns = most_delay_ns(needs_.metric, raw.inherited);
-    return !delay_ns || range.start_ns - *delay_ns < needs_.window.end_ns;
   }
 
   // Parts repeat some work, so only a chunk is split after which other threads would be idle.

@@ -29,10 +29,14 @@ int64_t interval_ns(const std::string& setting, int64_t default_ns) {
 
 Settings profiler_settings(std::map<std::string, std::string>& values) {
   const std::string& event = values["event"];
-  Settings settings{.profiler_version = values["version"], .samples_are_wall = event == "wall"};
+  Settings settings{
+      .profiler_version = values["version"],
+      .samples_are_wall = event == "wall" || (event.empty() && values.contains("wall"))};
   // For other events, such as cache misses, the interval is not a time.
   if (event == "cpu" || event == "itimer" || event == "ctimer" || event == "cpu-clock") {
     settings.cpu_period_ns = interval_ns(values["interval"], default_cpu_interval_ns);
+  } else if (!settings.samples_are_wall) {
+    settings.other_event = event;
   }
   if (values.contains("wall") || settings.samples_are_wall) {
     settings.wall_period_ns = interval_ns(values[values.contains("wall") ? "wall" : "interval"],

@@ -12,6 +12,7 @@ struct Settings {
   bool samples_are_wall = false;   // Old versions say only here that they sampled the wall clock.
   int64_t cpu_period_ns = 0;       // 0 if unknown.
   int64_t wall_period_ns = 0;
+  std::string other_event{};  // What was sampled in place of time, such as cache misses.
 };
 
 // Nothing if the chunk has none; async-profiler writes them only in a recording's first.

@@ -1,5 +1,7 @@
 #include "libconvert/query/load.h"
 
+#include <algorithm>
+
 #include "libconvert/query/collector.h"
 #include "libconvert/query/empty_selection.h"
 #include "libconvert/query/metric_choice.h"
@@ -82,11 +84,24 @@ bool has_samples_of(const Profile& profile, MetricId metric) {
 }
 
 // Where a filter emptied the default metric but left others, the first of those is shown.
-void skip_empty_default(Profile& profile) {
+void skip_empty_default(Profile& profile, Diagnostics& diagnostics) {
   while (profile.metrics.size() > 1 && !has_samples_of(profile, profile.chosen_metric())) {
+    diagnostics.note(
+        "empty-default",
+        "the selection has no " + profile.tables.metric(profile.chosen_metric()).name + " samples");
     profile.metrics.erase(profile.metrics.begin());
     profile.weight = profile.tables.metric(profile.chosen_metric()).default_weight;
   }
+}
+
+void warn_of_split_leaks(const Profile& profile, Diagnostics& diagnostics) {
+  const auto leak = profile.tables.find_metric("leak");
+  if (profile.origins.size() < 2 ||
+      std::count(profile.metrics.begin(), profile.metrics.end(), leak) == 0)
+    return;
+  diagnostics.warn("split-leaks",
+                   "a leak may have been freed in another of the files; if they are one recording, "
+                   "join them with cat");
 }
 
 // With nothing to show, the damage is the error.
@@ -121,13 +136,14 @@ Profile load_from(Sources& sources, Needs& needs, const Plan& plan, const Query&
   choose_metrics(profile, selection, needs.detail.all_metrics, collector.tallies(), sources.all(),
                  diagnostics);
   reshape(profile, plan.reshaping, needs.detail);
+  warn_of_split_leaks(profile, diagnostics);
 
   if (profile.samples.empty() && !selection.allow_empty) {
     const MetricTally& tally = collector.tallies()[index_of(profile.chosen_metric())];
     throw Error(ErrorKind::bad_query, "",
                 explain_empty(profile, tally, plan.labels, collector.label_keys()));
   }
-  if (!profile.samples.empty()) skip_empty_default(profile);
+  if (!profile.samples.empty()) skip_empty_default(profile, diagnostics);
   for (const std::string& key : plan.label_keys()) {
     if (collector.label_keys().contains(key)) continue;
     diagnostics.note("no-label " + key,

@@ -58,7 +58,8 @@ std::optional<MetricId> find_wanted(const Tables& tables, const std::vector<Metr
                                   const std::string& wanted) {
   const Tables& tables = profile.tables;
   const std::vector<std::string> names = names_of(tables, ranked);
-  if (profile.window != TimeRange::all()) {
+  // Chunks outside a window are not looked into, so a standard metric may be there.
+  if (profile.window != TimeRange::all() && (names.empty() || standard_metric(wanted))) {
     throw Error(ErrorKind::bad_query, "",
                 fmt::format("has no {}samples in that window{}; the recording lasts {}",
                             wanted.empty() ? "" : wanted + " ",
@@ -102,9 +103,13 @@ Weight other_than(Weight weight) { return weight == Weight::count ? Weight::valu
 const char* name_of(Weight weight) { return weight == Weight::count ? "count" : "value"; }
 
 // Events that may have a duration and never do are counted instead.
+bool is_worthless(const Metric& metric, const MetricTally& tally) {
+  return metric.shape == MetricShape::interval && metric.has_value && tally.absolute_value == 0 &&
+         tally.absolute_count != 0;
+}
+
 void settle_default_weight(Metric& metric, const MetricTally& tally) {
-  const bool worthless = tally.absolute_value == 0 && tally.absolute_count != 0 &&
-                         metric.shape == MetricShape::interval;
+  const bool worthless = is_worthless(metric, tally);
   if (!metric.has(metric.default_weight) || (worthless && metric.default_weight == Weight::value)) {
     metric.default_weight = other_than(metric.default_weight);
   }
@@ -158,6 +163,11 @@ void choose_metrics(Profile& profile, const Selection& selection, bool all_metri
   const std::optional<MetricId> chosen = find_wanted(tables, ranked, selection.metric);
   if (!chosen && !selection.allow_empty) throw_no_metric(profile, ranked, selection.metric);
   if (!chosen) {
+    if (!selection.metric.empty() && !names_of(tables, ranked).empty()) {
+      diagnostics.note("no-metric",
+                       fmt::format("there is no {}, only {}", printable(selection.metric),
+                                   list_some(names_of(tables, ranked))));
+    }
     const std::string name = selection.metric.empty() ? "samples" : selection.metric;
     profile.metrics = {tables.intern_metric(standard_metric(name).value_or(Metric{.name = name}))};
     profile.weight = selection.weight.value_or(tables.metric(profile.metrics[0]).default_weight);
@@ -168,6 +178,10 @@ void choose_metrics(Profile& profile, const Selection& selection, bool all_metri
   check_every_input_has(tables, *chosen, sources, diagnostics);
   profile.metrics = {*chosen};
   profile.weight = choose_weight(tables.metric(*chosen), selection);
+  if (!selection.weight && profile.weight == Weight::count &&
+      is_worthless(tables.metric(*chosen), tallies[index_of(*chosen)])) {
+    diagnostics.note("counted", "the selected events have no duration, so they are counted");
+  }
 
   std::erase_if(ranked, [&](MetricId id) {
     const Metric& metric = tables.metric(id);

@@ -57,6 +57,12 @@ bool TimeBound::parse_number_alone(std::string_view text) {
   const auto number = parse_number(text);
   if (!number) return false;
   if (*number == 0) return true;
+  if (*number < least_epoch_ms && *number * 1000 >= least_epoch_ms) {
+    throw Error(
+        ErrorKind::bad_option, "",
+        fmt::format("{} {} looks like epoch seconds; give it in the unit milliseconds, as {:.0f}",
+                    option_, text, *number * 1000));
+  }
   if (*number < least_epoch_ms) {
     throw Error(ErrorKind::bad_option, "",
                 fmt::format("{0} {1} needs a unit, such as {1}s or {1}ms", option_, text));

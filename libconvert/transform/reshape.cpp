@@ -31,14 +31,22 @@ struct StackFate {
   [[nodiscard]] bool is_kept() const { return included != 0 && excluded == 0 && rooted != 0; }
 };
 
-std::vector<FrameFate> judge_frames(const Tables& tables, Namer& namer,
-                                    const Reshaping& reshaping) {
+std::vector<FrameFate> judge_frames(Tables& tables, Namer& namer, const Reshaping& reshaping) {
+  const Shape full_names{.raw_names = reshaping.shape.raw_names};
+  const Detail any_detail;
+  Namer full_namer(tables, full_names, any_detail);
   std::vector<FrameFate> fates(tables.frames.size());
   for (size_t i = 1; i < fates.size(); ++i) {
     const auto raw = id_at<FrameId>(i);
-    const std::string_view name = namer.styled_name(tables.frames[raw].function);
-    fates[i] = {namer.frame(raw), reshaping.include.match(name), reshaping.exclude.match(name),
-                reshaping.root.match(name), reshaping.hide.match(name)};
+    const FunctionId function = tables.frames[raw].function;
+    const auto match = [&](const Patterns& patterns) {
+      // `--simple` must not hide a package from a pattern.
+      return !patterns.empty() &&
+             (patterns.match(namer.styled_name(function)) ||
+              (reshaping.shape.simple && patterns.match(full_namer.styled_name(function))));
+    };
+    fates[i] = {namer.frame(raw), match(reshaping.include), match(reshaping.exclude),
+                match(reshaping.root), match(reshaping.hide)};
   }
   return fates;
 }

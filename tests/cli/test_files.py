@@ -34,6 +34,17 @@ class Files(CommandTest):
             self.assertIn("is an input", self.profconv("convert", inputs, "-o", output, status=2).stderr)
         self.assertEqual((self.dir / "app.txt").read_text(), "main;f 2\n")
 
+    def test_a_name_that_we_chose_replaces_no_recording(self):
+        (self.dir / "shop.jfr").write_bytes(b"FLR\0 precious")
+        for options in [], ["--out-dir", "."]:
+            self.profconv("convert", SHOP, "--format", "jfr", *options, status=1)
+        self.assertEqual((self.dir / "shop.jfr").read_bytes(), b"FLR\0 precious")
+
+    def test_a_batch_can_be_run_again_in_place(self):
+        for _ in range(2):
+            self.profconv("convert", ".", "--out-dir", ".")
+        self.assertEqual(self.names(), ["app.html", "app.txt", "index.html"])
+
     def test_a_failure_leaves_an_older_output_as_it_was(self):
         (self.dir / "out.txt").write_text("older")
         self.profconv("convert", "app.txt", "--include", "nothing", "-o", "out.txt", status=1)
@@ -112,6 +123,9 @@ class Usage(CommandTest):
     def test_notes_name_the_other_metrics_unless_quiet(self):
         self.assertIn("wall, alloc, lock", self.profconv("convert", SHOP, "-o", "out.txt").stderr)
         self.assertEqual(self.profconv("convert", SHOP, "-o", "out.txt", "--quiet", "--strict").stderr, "")
+
+    def test_an_empty_value_is_refused(self):
+        self.assertIn("--from needs a value", self.profconv("convert", SHOP, "--from", "", status=2).stderr)
 
     def test_help_has_examples(self):
         for command in ["convert", "info", "top", "calls", "diff", "check"]:

@@ -55,6 +55,15 @@ class Jfrconv(CommandTest):
     def test_skip_comes_before_reverse_and_minwidth_drops_weight(self):
         self.assertEqual(self.lines("m;a;b 98\nm;c 1\nm 5\n", "-r", "--skip", "1", "--minwidth", "5"), ["b;a 98"])
 
+    def test_event_flags_mean_nothing_for_text(self):
+        for flag in "--cpu", "--wall", "--alloc":
+            self.assertEqual(self.lines("a;b 1\n", flag), ["a;b 1"])
+
+    def test_a_profile_is_not_replaced_and_equal_names_are_numbered(self):
+        self.profconv("jfrconv", "-o", "pb.gz", SHOP, SHOP, ".")
+        self.profconv("jfrconv", "-o", "collapsed", "shop.pb.gz", "shop-2.pb.gz", status=1)
+        self.assertEqual(self.total("shop-2.pb.gz"), 5711 + 20606)
+
     def test_grain_divides(self):
         self.assertEqual(self.lines("a 25\nb 15\n", "--grain", "10"), ["a 2", "b 2"])
 

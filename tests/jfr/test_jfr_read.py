@@ -112,6 +112,11 @@ class Time(PipedTest):
         self.assertEqual(self.said(data, "--metric", "cpu", "--to", "5s"), "")
         self.assertIn("damaged", self.said(data, "--metric", "cpu"))
 
+    def test_a_window_does_not_change_the_default_metric(self):
+        late = Chunk(start_s=10).event("jdk.ThreadPark", "A.f", at=5, lasting=1)
+        said = self.said(jfr(Chunk().sample("A.f"), late), "--from", "14s", status=1)
+        self.assertIn("has no cpu samples in that window", said)
+
     def test_ticks_that_outrun_the_chunk_correct_its_rate(self):
         chunk = Chunk()
         for second in range(1, 21):

@@ -31,6 +31,14 @@ class Recordings(CommandTest):
         options = ["--label", "span=/report", "--thread", "exec-1", "--from", "12s"]
         self.assertEqual(self.total(SHOP, *options), 276)
 
+    def test_simple_names_do_not_change_what_a_pattern_selects(self):
+        options = ["--exclude", r"java\.util"]
+        self.assertEqual(self.total(SHOP, *options, "--simple"), self.total(SHOP, *options))
+
+    def test_leaks_of_several_files_are_doubtful(self):
+        twice = [TESTDATA / "jfr/async-live-nativemem.jfr.gz"] * 2
+        self.assertIn("cat", self.profconv("convert", *twice, "--metric", "leak", "--strict", status=1).stderr)
+
     def test_adjacent_windows_add_up_to_the_whole(self):
         windows = [["--to", "25%"], ["--from", "25%", "--to", "-3s"], ["--from", "-3s"]]
         for metric in ["cpu", "lock"]:
