@@ -37,8 +37,9 @@ def megabytes(cost: Cost) -> str:
 
 
 def compare(name: str, ours: Command, peer: str | None, arguments: str, runs: int, floor_of: str = "") -> None:
-    commands = [ours] + ([[peer, *arguments.split()]] if peer else [])
-    costs = measure(*commands, *([[BUILD / "bench/varint_floor", floor_of]] if floor_of else []), runs=runs)
+    commands: list[Command] = [ours, [peer, *arguments.split()]] if peer else [ours]
+    floors: list[Command] = [[BUILD / "bench/varint_floor", floor_of]] if floor_of else []
+    costs = measure(*commands, *floors, runs=runs)
     us, them, floor = costs[0], costs[len(commands) - 1], seconds(costs[-1]) if floor_of else ""
     if peer:
         print_row(name, seconds(us), seconds(them), f"{them.seconds / us.seconds:.1f}", megabytes(us),

@@ -88,8 +88,8 @@ class Jfrconv(CommandTest):
 
     def test_every_output_format_has_the_same_total(self):
         for name in ["pprof", "otlp", "collapsed"]:
-            self.profconv("jfrconv", "--wall", "-t", "-o", name, SHOP, "out")
-            self.assertEqual(self.total("out"), 20606, name)
+            self.profconv("jfrconv", "--wall", "-t", "-o", name, SHOP, name)
+            self.assertEqual(self.total(name), 20606, name)
         self.profconv("jfrconv", "-o", "heatmap", SHOP)
         self.assertIn("<!doctype html>", (self.dir / "shop.html").read_text())
 
