@@ -1,6 +1,7 @@
 #include "formats/jfr/stack_reader.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "formats/jfr/own_types.h"
 
@@ -62,15 +63,15 @@ void StackReader::prefetch(std::span<const uint64_t> keys) const {
 
 StackId StackReader::read(const Value& trace) {
   Cursor cursor = trace.cursor_at("frames");
-  frames_.resize(cursor.count());
+  frames_.resize(cursor.count());  // Callers first; the file has them last.
   if (frames_.empty()) return batch_.no_stack();
   if (has_usual_frames_) {
     read_usual_frames(cursor);
   } else {
-    for (FrameId& frame : frames_) frame = read_any_frame(cursor);
+    for (FrameId& frame : std::views::reverse(frames_)) frame = read_any_frame(cursor);
   }
   const StackId root = trace["truncated"].number() != 0 ? batch_.truncated() : StackId::root;
-  return batch_.tables.stacks.intern_all(root, frames_.rbegin(), frames_.rend());
+  return batch_.tables.stacks.intern_all(root, frames_.begin(), frames_.end());
 }
 
 // The hottest code in a conversion. Most frames fit in one word, and are then known by those of
@@ -83,7 +84,7 @@ void StackReader::read_usual_frames(Cursor cursor) {
   Memo* const memos = memos_.data();
   const auto memo_shift = static_cast<unsigned>(64 - std::countr_zero(memos_.size()));
   const char* at = cursor.at();
-  for (FrameId& frame : frames_) {
+  for (FrameId& frame : std::views::reverse(frames_)) {
     const uint64_t word = load_word(at);
     const uint64_t method_end = ~word & more_bits;
     const uint64_t line_end = method_end & (method_end - 1);

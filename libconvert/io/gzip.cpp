@@ -17,14 +17,16 @@ namespace {
 constexpr size_t packed_block_bytes = size_t{128} << 10U;
 constexpr size_t most_per_call = size_t{1} << 30U;  // ISA-L counts in 32 bits.
 
-uint8_t* as_bytes(const char* text) { return reinterpret_cast<uint8_t*>(const_cast<char*>(text)); }
+uint8_t* as_bytes(std::string_view bytes) {
+  return reinterpret_cast<uint8_t*>(const_cast<char*>(bytes.data()));
+}
 
 }  // namespace
 
 GzipReader::GzipReader(StoredBytes& stored, std::string_view start)
     : stored_(stored), state_(std::make_unique_for_overwrite<inflate_state>()), packed_(start) {
   isal_inflate_init(state_.get());
-  state_->next_in = as_bytes(packed_.data());
+  state_->next_in = as_bytes(packed_);
   state_->avail_in = static_cast<uint32_t>(packed_.size());
 }
 
@@ -39,7 +41,7 @@ size_t GzipReader::read(char* buffer, size_t size) {
     }
     if (state_->avail_in == 0) refill();
     const auto room = static_cast<uint32_t>(std::min(size - done, most_per_call));
-    state_->next_out = as_bytes(buffer + done);
+    state_->next_out = as_bytes({buffer + done, room});
     state_->avail_out = room;
     const int status = isal_inflate(state_.get());
     done += room - state_->avail_out;
@@ -64,7 +66,7 @@ void GzipReader::refill() {
   packed_.resize(packed_block_bytes);
   const size_t more = stored_.read(packed_.data() + kept, packed_.size() - kept);
   stored_ended_ = kept + more < packed_.size();
-  state_->next_in = as_bytes(packed_.data());
+  state_->next_in = as_bytes(packed_);
   state_->avail_in = static_cast<uint32_t>(kept + more);
 }
 
@@ -92,7 +94,7 @@ void GzipReader::stop(std::string damage) {
 
 GzipPart compress_part(std::string_view plain) {
   GzipPart part{.bytes = {},
-                .checksum = crc32_gzip_refl(0, as_bytes(plain.data()), plain.size()),
+                .checksum = crc32_gzip_refl(0, as_bytes(plain), plain.size()),
                 .plain_bytes = plain.size()};
   const auto stream = std::make_unique_for_overwrite<isal_zstream>();
   PodVector<uint8_t> scratch;
@@ -106,9 +108,9 @@ GzipPart compress_part(std::string_view plain) {
     stream->level_buf = scratch.data();
     stream->level_buf_size = static_cast<uint32_t>(scratch.size());
     stream->flush = FULL_FLUSH;
-    stream->next_in = as_bytes(piece.data());
+    stream->next_in = as_bytes(piece);
     stream->avail_in = static_cast<uint32_t>(piece.size());
-    stream->next_out = as_bytes(packed.data());
+    stream->next_out = as_bytes({packed.data(), packed.size()});
     stream->avail_out = static_cast<uint32_t>(packed.size());
     if (isal_deflate_stateless(stream.get()) != COMP_OK) {
       throw Error(ErrorKind::io, "", "compression failed; write the file without .gz");

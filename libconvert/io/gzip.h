@@ -8,7 +8,7 @@
 
 #include "libconvert/io/stored_bytes.h"
 
-struct inflate_state;
+struct inflate_state;  // NOLINT(readability-identifier-naming): ISA-L's own.
 
 namespace profconv {
 

@@ -20,7 +20,7 @@ struct Plan {
         threads(selection),
         labels(selection.labels.begin(), selection.labels.end()),
         reshaping(selection, shape) {
-    if (!(selection.tail_percent >= 0 && selection.tail_percent <= 100)) {
+    if (std::clamp(selection.tail_percent, 0.0, 100.0) != selection.tail_percent) {
       throw Error(ErrorKind::bad_option, "", "--tail must be from 0% to 100%");
     }
   }

@@ -46,9 +46,7 @@ std::optional<int64_t> scale_decimal(std::string_view digits, int64_t factor) {
   const std::optional<int64_t> whole = point == 0 ? 0 : parse_integer(digits.substr(0, point));
   if (!whole || *whole >= INT64_MAX / factor) return std::nullopt;
   int64_t part = 0;
-  for (auto digit = fraction.rbegin(); digit != fraction.rend(); ++digit) {
-    part = (part + (*digit - '0') * factor) / 10;
-  }
+  for (size_t i = fraction.size(); i-- > 0;) part = (part + (fraction[i] - '0') * factor) / 10;
   return *whole * factor + part;
 }
 

@@ -162,7 +162,7 @@ Reshaping::Reshaping(const Selection& selection, Shape options)
       root("--root", shape.root),
       hide("--hide", shape.hide),
       grouping(shape.group_by) {
-  if (!(shape.min_width_percent >= 0 && shape.min_width_percent <= 100)) {
+  if (std::clamp(shape.min_width_percent, 0.0, 100.0) != shape.min_width_percent) {
     throw Error(ErrorKind::bad_option, "", "--min-width must be from 0% to 100%");
   }
 }
