@@ -31,6 +31,16 @@ bool may_reach_window(const RawChunk& raw, const Needs& needs) {
   return !delay_ns || range.start_ns - *delay_ns < needs.window.end_ns;
 }
 
+// All inputs are surveyed before any is read, so a thousand readers may be open at once.
+std::shared_ptr<Recycler<Buffer>> shared_buffers() {
+  static std::mutex mutex;
+  static std::weak_ptr<Recycler<Buffer>> in_use;
+  const std::lock_guard lock(mutex);
+  std::shared_ptr<Recycler<Buffer>> buffers = in_use.lock();
+  if (!buffers) in_use = buffers = std::make_shared<Recycler<Buffer>>();
+  return buffers;
+}
+
 // One chunk, which the first of its tasks to run opens for all.
 class SharedChunk {
  public:
@@ -96,7 +106,7 @@ class JfrReader : public Reader {
 
   std::optional<Extent> survey() override {
     look_ahead();
-    buffers_.clear();  // A thousand other inputs may be surveyed before this one is read.
+
     return extent_;
   }
 
@@ -125,7 +135,7 @@ class JfrReader : public Reader {
   void look_ahead() {
     input_.allow_rewind();
     Diagnostics told_in_second_pass;
-    Scanner scanner(input_, buffers_, told_in_second_pass);
+    Scanner scanner(input_, *buffers_, told_in_second_pass);
     TimeRange range;
     run_in_order(wants_spans() || wants_leaks() ? needs_.jobs : 1, [&]() -> Work {
       std::optional<RawChunk> raw = scanner.next();
@@ -160,7 +170,7 @@ class JfrReader : public Reader {
   void start() {
     if (!extent_ && (wants_spans() || wants_leaks())) look_ahead();
     lookahead_.leaks.finish(needs_.window, needs_.leak_tail);
-    scanner_.emplace(input_, buffers_, diagnostics);
+    scanner_.emplace(input_, *buffers_, diagnostics);
   }
 
   // Parts repeat some work, so only a chunk is split after which other threads would be idle.
@@ -178,7 +188,7 @@ class JfrReader : public Reader {
 
   Input& input_;
   const Needs& needs_;
-  Recycler<Buffer> buffers_;
+  const std::shared_ptr<Recycler<Buffer>> buffers_ = shared_buffers();
   std::optional<Extent> extent_;
   bool all_timed_ = true;
   Lookahead lookahead_;

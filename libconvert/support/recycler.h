@@ -19,12 +19,6 @@ class Recycler {
             }};
   }
 
-  // Frees those that are not lent out.
-  void clear() {
-    const std::lock_guard lock(mutex_);
-    spare_.clear();
-  }
-
  private:
   std::unique_ptr<Buffer> take_spare() {
     const std::lock_guard lock(mutex_);
