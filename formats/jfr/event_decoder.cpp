@@ -52,7 +52,7 @@ class EventDecoder {
   void flush() {
     if (waiting_ == 0) return;
     if (!sites_) sites_.emplace(chunk_, lookahead_.spans, batch_);
-    if (sites_->take_new_sites() * 2 > block_events) {
+    if (sites_->take_new_stacks() * 4 > block_events) {
       std::array<uint64_t, block_events> keys{};
       for (size_t i = 0; i < waiting_; ++i) keys[i] = block_[i].fields[Role::stack];
       sites_->prefetch_stacks({keys.data(), waiting_});

@@ -25,7 +25,9 @@ EventPlan::Route EventPlan::route(bool state_means_wall, bool has_stack) {
     target.declared = false;
   }
   const Route route{declare(target), leak_ ? declare(*leak_) : std::nullopt, target.metric.period};
-  is_done_ = !route.metric && !route.leak && !wall_ && !target.metric.only_by_name;
+  const std::string& wanted = batch_.needs().metric;
+  const bool next_may_differ = wall_ && (wanted == "cpu" || wanted == "wall");
+  is_done_ = !route.metric && !route.leak && !next_may_differ && !target.metric.only_by_name;
   return route;
 }
 

@@ -3,7 +3,10 @@
 namespace profconv::jfr {
 
 SiteReader::SiteReader(const Chunk& chunk, const Spans& spans, Batch& batch)
-    : chunk_(chunk), batch_(batch), attributes_(chunk, spans, batch), recent_(recent_sites) {}
+    : chunk_(chunk),
+      batch_(batch),
+      attributes_(chunk, spans, batch),
+      recent_(size_t{1} << recent_site_bits) {}
 
 Site SiteReader::read(EventPlan& plan, const Site::Keys& keys) {
   AttributeReader::State state;
@@ -25,7 +28,6 @@ Site SiteReader::site_in_context(EventPlan& plan, const EventFields& fields) {
 }
 
 void SiteReader::locate(const EventPlan& plan, Site& site) {
-  ++new_sites_;
   const EventLayout& layout = plan.layout();
   if (layout.has(Role::thread))
     site.thread = &attributes_.thread(checked(plan, Role::thread), site.keys.thread.value());

@@ -44,9 +44,9 @@ class SiteReader {
   // Valid until the next call. Throws `Damage`.
   Site& site(EventPlan& plan, const EventFields& fields) {
     const Site::Keys keys = keys_of(plan, fields);
-    const uint64_t hash = hash_step(keys.stack.word + (keys.thread.word << 24U),
-                                    (keys.object_class.word + keys.state.word) << 40U);
-    Site& recent = recent_[(hash + plan.type().index) % recent_sites];
+    const uint64_t mixed = keys.stack.word + (keys.thread.word << 23U) +
+                           ((keys.object_class.word + keys.state.word) << 41U) + plan.type().index;
+    Site& recent = recent_[hash_step(0, mixed) * golden_ratio >> (64 - recent_site_bits)];
     if (recent.keys != keys) recent = read(plan, keys);
     return recent;
   }
@@ -65,13 +65,13 @@ class SiteReader {
   void prefetch_stacks(std::span<const uint64_t> keys) const {
     if (stacks_) stacks_->prefetch(keys);
   }
-  // How many sites were not recent ones, since this was last asked.
-  size_t take_new_sites() { return std::exchange(new_sites_, 0); }
+  // How many stacks were read for the first time since this was last asked.
+  size_t take_new_stacks() { return stacks_ ? stacks_->take_read_count() : 0; }
 
   [[nodiscard]] AttributeReader& attributes() { return attributes_; }
 
  private:
-  static constexpr size_t recent_sites = 2048;
+  static constexpr unsigned recent_site_bits = 11;
 
   static Site::Keys keys_of(const EventPlan& plan, const EventFields& fields) {
     return {&plan, fields.raw(Role::thread), fields.raw(Role::stack), fields.raw(Role::state),
@@ -88,7 +88,7 @@ class SiteReader {
   AttributeReader attributes_;
   std::optional<StackReader> stacks_;
   std::array<const Type*, static_cast<size_t>(Role::none)> role_types_{};
-  size_t new_sites_ = 0;
+
   std::vector<Site> recent_;
 };
 

@@ -62,6 +62,7 @@ void StackReader::prefetch(std::span<const uint64_t> keys) const {
 }
 
 StackId StackReader::read(const Value& trace) {
+  ++read_count_;
   Cursor cursor = trace.cursor_at("frames");
   frames_.resize(cursor.count());  // Callers first; the file has them last.
   if (frames_.empty()) return batch_.no_stack();

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "formats/jfr/pool_cache.h"
@@ -29,6 +30,8 @@ class StackReader {
 
   // Only a hint: stacks lie all over a large chunk, and each would cost several cache misses.
   void prefetch(std::span<const uint64_t> keys) const;
+
+  size_t take_read_count() { return std::exchange(read_count_, 0); }
 
  private:
   struct StoredFrame {
@@ -71,6 +74,7 @@ class StackReader {
   std::array<uint8_t, 128> same_types_{};  // For each small type key, the first of its kind.
   std::vector<Memo> memos_;
   std::vector<FrameId> frames_;
+  size_t read_count_ = 0;
   std::string scratch_;
 };
 
