@@ -7,6 +7,10 @@
 #include <stdexcept>
 #include <string_view>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 namespace profconv::jfr {
 
 // A cursor loads whole words, so this many readable bytes must follow whatever it is given.
@@ -30,6 +34,31 @@ inline uint64_t load_word(const char* at) {
 
 // All bits up to and with the lowest one that is set.
 constexpr uint64_t mask_through(uint64_t bits) { return bits ^ (bits - 1); }
+
+// One bit for each of that many bytes: its top bit.
+template <unsigned Bytes>
+uint64_t gather_more_bits(const char* at) {
+  uint64_t bits = 0;
+#ifdef __SSE2__
+#pragma GCC unroll 4
+  for (unsigned i = 0; i < Bytes; i += 16) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(at + i));
+    bits |= static_cast<uint64_t>(_mm_movemask_epi8(bytes)) << i;
+  }
+#else
+  for (unsigned i = 0; i < Bytes; i += 8) {
+    bits |= ((load_word(at + i) & more_bits) * 0x0002040810204081U) >> 56U << i;
+  }
+#endif
+  return bits;
+}
+
+// Whether there is an integer of nine bytes, whose last byte's top bit means nothing.
+constexpr bool has_eight_in_a_row(uint64_t bits) {
+  bits &= bits >> 1U;
+  bits &= bits >> 2U;
+  return (bits & bits >> 4U) != 0;
+}
 
 // An integer as it is stored: seven bits a byte, low group first, and all eight of a ninth byte.
 // That is enough to tell keys apart, so most are never decoded.

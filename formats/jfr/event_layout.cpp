@@ -66,6 +66,8 @@ EventLayout::EventLayout(const Type& type)
     }
   }
   while (!steps_.empty() && steps_.back().role == Role::none) steps_.pop_back();
+  is_all_varints_ = std::all_of(steps_.begin(), steps_.end(),
+                                [](const Step& step) { return step.other == nullptr; });
 }
 
 Role EventLayout::role_of(const Field& field) const {

@@ -1,6 +1,7 @@
 // Where an event type keeps what a sample needs, worked out once for each chunk.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 #include <vector>
@@ -36,6 +37,7 @@ class EventLayout {
 
   // Leaves alone the roles that the type lacks.
   void read(Cursor event, EventFields& fields) const {
+    if (is_all_varints_ && read_short(event, fields)) return;
     for (const Step& step : steps_) {
       if (step.other == nullptr) {
         fields.values[static_cast<size_t>(step.role)] = event.raw_varint();
@@ -63,10 +65,27 @@ class EventLayout {
     const Field* other;  // Set if the field is not one integer.
   };
 
+  // Finds where all fields end at once, so that none waits for the one before. False unless they
+  // lie in the first 32 bytes and have at most eight each.
+  bool read_short(Cursor event, EventFields& fields) const {
+    const uint64_t more = gather_more_bits<32>(event.at());
+    if (has_eight_in_a_row(more)) return false;
+    uint64_t ends = ~more;
+    size_t start = 0;
+    for (const Step& step : steps_) {
+      const uint64_t word = load_word(event.at() + start);
+      fields.values[static_cast<size_t>(step.role)] = {word & mask_through(~word & more_bits), 0};
+      start = static_cast<unsigned>(std::countr_zero(ends | uint64_t{1} << 63U)) + 1;
+      ends &= ends - 1;
+    }
+    return start <= std::min<size_t>(event.remaining(), 32);
+  }
+
   [[nodiscard]] Role role_of(const Field& field) const;
 
   EventMeaning meaning_;
   bool value_is_ticks_;
+  bool is_all_varints_ = false;
   std::vector<Step> steps_;
   std::array<const Type*, static_cast<size_t>(Role::none) + 1> types_{};
   std::vector<const Field*> label_fields_;
