@@ -7,9 +7,9 @@
 namespace profconv {
 namespace {
 
-// The step doubles until the rows fit, but a timeline keeps some 60 of its first 2,000 steps.
+// The step doubles until the rows fit, but a timeline keeps some 60 of its first 1,000 steps.
 constexpr size_t step_row_budget = size_t{1} << 20U;
-constexpr int64_t most_step_growth = 32;
+constexpr int64_t most_step_growth = 16;
 constexpr size_t prefetch_distance = 8;
 
 // Leaves in `known` only what is true of both.

@@ -55,7 +55,7 @@ Needs needs_of(const Query& query, const Plan& plan) {
 
 // The least of 1, 2, 5, 10, 20... that gives at most about one step to a pixel.
 int64_t first_step_ns(TimeRange range) {
-  constexpr int64_t most_steps = 2000;
+  constexpr int64_t most_steps = 1000;
   const int64_t length_ns = range.is_known() ? range.end_ns - range.start_ns : 0;
   for (int64_t decade = 1;; decade *= 10) {
     for (const int64_t digit : {1, 2, 5}) {
