@@ -1,4 +1,4 @@
-// Gzip by ISA-L, which is several times as fast as zlib in both directions.
+// Gzip by ISA-L, which is faster than zlib: see docs/performance.md.
 #pragma once
 
 #include <cstdint>
