@@ -2,7 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(profconv_formats STATIC ${sources})
 target_link_libraries(profconv_formats
   PUBLIC profconv_convert
-  PRIVATE simdjson::simdjson protobuf::libprotobuf-lite ZLIB::ZLIB PkgConfig::deflate)
+  PRIVATE simdjson::simdjson protobuf::libprotobuf-lite PkgConfig::deflate)
 target_include_directories(profconv_formats SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)
 
 # A format that generates sources says how in its own folder.

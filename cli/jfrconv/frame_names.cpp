@@ -5,14 +5,13 @@
 #include <algorithm>
 
 #include "formats/jfr/stack_reader.h"
+#include "libconvert/support/text.h"
 #include "libconvert/transform/java_names.h"
 
 namespace profconv::cli::jfrconv {
 namespace {
 
 constexpr size_t npos = std::string_view::npos;
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 // Text says nothing of a frame without a suffix, so its name has to.
 FrameKind guess_type(std::string_view name) {

@@ -9,11 +9,11 @@
 
 #include "libconvert/support/diagnostics.h"
 #include "libconvert/support/hash_index.h"
+#include "libconvert/support/text.h"
 
 namespace profconv {
 
 constexpr bool is_blank(char c) { return static_cast<unsigned char>(c) <= ' '; }
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_hex_digit(char c) { return is_digit(c) || (c >= 'a' && c <= 'f'); }
 
 // Both are false for empty text.

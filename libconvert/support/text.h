@@ -8,6 +8,8 @@
 
 namespace profconv {
 
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
 bool is_utf8(std::string_view text);
 void append_utf8(std::string& out, char32_t code_point);
 // Keeps what is UTF-8, and takes every other byte as Latin-1.

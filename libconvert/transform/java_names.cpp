@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "libconvert/support/text.h"
+
 namespace profconv {
 namespace {
 
 constexpr size_t npos = std::string_view::npos;
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 std::string_view primitive_name(char code) {
   constexpr std::string_view codes = "BCDFIJSZ";
