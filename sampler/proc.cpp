@@ -12,26 +12,6 @@
 #include "sampler/fields.h"
 
 namespace profconv::sampler {
-namespace {
-
-std::optional<TaskStatus> parse_status(std::string_view text) {
-  // The name may hold any character, brackets too.
-  const size_t open = text.find('(');
-  const size_t close = text.rfind(") ");
-  if (open == std::string_view::npos || close == std::string_view::npos) return std::nullopt;
-  TaskStatus status{std::string(text.substr(open + 1, close - open - 1)), text.at(close + 2)};
-  Fields fields(text.substr(close + 2));
-  fields.skip(12);
-  uint64_t system_ticks = fields.next_decimal();
-  fields.skip(1);
-  system_ticks += fields.next_decimal();
-  status.system_ns = static_cast<int64_t>(system_ticks) * (second_ns / sysconf(_SC_CLK_TCK));
-  fields.skip(2);
-  status.threads = static_cast<int>(fields.next_decimal());
-  return status;
-}
-
-}  // namespace
 
 std::string read_system_file(const std::string& path) {
   const File file(open(path.c_str(), O_RDONLY | O_CLOEXEC), path);
@@ -80,6 +60,28 @@ std::vector<Mapping> executable_mappings(int pid) {
     text = read_thread_file(pid, tid, "maps");
     if (!text.empty()) break;
   }
+  return parse_executable_mappings(text);
+}
+
+std::optional<TaskStatus> parse_status(std::string_view text) {
+  // The name may hold any character, brackets too.
+  const size_t open = text.find('(');
+  const size_t close = text.rfind(") ");
+  if (close == std::string_view::npos || open > close || close + 2 == text.size())
+    return std::nullopt;
+  TaskStatus status{std::string(text.substr(open + 1, close - open - 1)), text[close + 2]};
+  Fields fields(text.substr(close + 2));
+  fields.skip(12);
+  uint64_t system_ticks = fields.next_decimal();
+  fields.skip(1);
+  system_ticks += fields.next_decimal();
+  status.system_ns = static_cast<int64_t>(system_ticks * (second_ns / sysconf(_SC_CLK_TCK)));
+  fields.skip(2);
+  status.threads = static_cast<int>(fields.next_decimal());
+  return status;
+}
+
+std::vector<Mapping> parse_executable_mappings(std::string_view text) {
   std::vector<Mapping> mappings;
   for (Fields lines(text); !lines.at_end();) {
     Fields line(lines.next('\n'));
@@ -91,6 +93,17 @@ std::vector<Mapping> executable_mappings(int pid) {
     mappings.push_back(std::move(mapping));
   }
   return mappings;
+}
+
+std::optional<Registers> parse_blocked_registers(std::string_view text) {
+  if (text.empty() || text == "running") return std::nullopt;
+  // The number and arguments of a system call, if it is in one; then the two registers.
+  Fields fields(text);
+  fields.skip(text.starts_with('-') ? 1 : 7);
+  Registers registers;
+  registers.set(stack_pointer, fields.next_hex());
+  registers.set(program_counter, fields.next_hex());
+  return registers;
 }
 
 }  // namespace profconv::sampler

@@ -31,4 +31,10 @@ bool is_running(int pid);
 std::vector<int> threads_of(int pid);
 std::vector<Mapping> executable_mappings(int pid);
 
+// These take apart a thread's files `stat`, `maps` and `syscall`.
+std::optional<TaskStatus> parse_status(std::string_view text);
+std::vector<Mapping> parse_executable_mappings(std::string_view text);
+// The stack pointer and the program counter; nothing if the thread is running.
+std::optional<Registers> parse_blocked_registers(std::string_view text);
+
 }  // namespace profconv::sampler

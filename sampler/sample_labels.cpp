@@ -1,6 +1,6 @@
 #include "sampler/sample_labels.h"
 
-#include "sampler/symbols/elf_file.h"
+#include "sampler/bytes.h"
 
 namespace profconv::sampler {
 namespace {

@@ -1,6 +1,8 @@
 #include "sampler/perf/records.h"
 
-#include "sampler/symbols/elf_file.h"
+#include <algorithm>
+
+#include "sampler/bytes.h"
 
 namespace profconv::sampler {
 namespace {
@@ -23,6 +25,7 @@ class Cursor {
   T next() {
     return value_at<T>(bytes(sizeof(T)), 0).value_or(0);
   }
+  [[nodiscard]] bool at_end() const { return rest_.empty(); }
   [[nodiscard]] std::string text() const { return std::string(text_at(rest_, 0)); }
 
  private:
@@ -32,7 +35,7 @@ class Cursor {
 void read_call_chain(Cursor& cursor, Hit& hit) {
   uint64_t context = 0;
   bool is_first = false;
-  for (uint64_t left = cursor.next(); left > 0; --left) {
+  for (uint64_t left = cursor.next(); left > 0 && !cursor.at_end(); --left) {
     const uint64_t entry = cursor.next();
     const bool is_marker = entry >= PERF_CONTEXT_MAX;
     if (is_marker) {
@@ -98,6 +101,7 @@ void RecordDecoder::add(uint64_t id, const perf_event_attr& attributes, const Sa
 }
 
 void RecordDecoder::decode(std::string_view record, std::vector<Event>& events) {
+  if (record.size() < sizeof(perf_event_header)) return;
   const perf_event_header header = *value_at<perf_event_header>(record, 0);
   if (header.type == PERF_RECORD_SAMPLE) return decode_sample(record, events);
 
@@ -130,7 +134,7 @@ void RecordDecoder::decode(std::string_view record, std::vector<Event>& events) 
     }
     case PERF_RECORD_LOST:
       cursor.next();
-      losses_.records += cursor.next<int64_t>();
+      losses_.records += static_cast<int64_t>(std::min<uint64_t>(cursor.next(), UINT32_MAX));
       break;
     case PERF_RECORD_THROTTLE:
       ++losses_.throttlings;

@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "sampler/symbols/elf_file.h"
+#include "sampler/bytes.h"
 
 namespace profconv::sampler {
 

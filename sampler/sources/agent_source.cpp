@@ -7,7 +7,6 @@
 
 #include <filesystem>
 
-#include "libconvert/support/hash_index.h"
 #include "sampler/symbols/elf_file.h"
 
 namespace profconv::sampler {
@@ -19,18 +18,6 @@ std::string find_agent(const std::string& name) {
   const auto home = std::filesystem::read_symlink("/proc/self/exe", error).parent_path();
   if (std::filesystem::exists(home / name, error)) return home / name;
   return (home / PROFCONV_AGENT_DIRECTORY / name).lexically_normal();
-}
-
-std::string without_links(std::string_view path) {
-  std::error_code error;
-  const auto resolved = std::filesystem::canonical(path, error);
-  return error ? std::string(path) : resolved.string();
-}
-
-// How many blocks of this size a weight stands for. Rounding up or down by chance has no bias.
-int64_t blocks_in(uint64_t weight, uint64_t size, int64_t time_ns) {
-  if (size == 0) return 1;
-  return static_cast<int64_t>((weight + hash_fields(time_ns) % size) / size);
 }
 
 std::string preload_list(const std::string& agent, const std::string& command) {
@@ -54,13 +41,14 @@ std::string preload_list(const std::string& agent, const std::string& command) {
 }  // namespace
 
 AgentSource::AgentSource(const RecordOptions& options, Backend backend)
-    : cpu_spec_(backend == Backend::timer ? options.find(EventKind::cpu) : std::nullopt),
-      alloc_spec_(options.find(EventKind::alloc)),
-      period_ns_(options.period_ns()) {
+    : decoder_{.cpu_spec = backend == Backend::timer ? options.find(EventKind::cpu) : std::nullopt,
+               .alloc_spec = options.find(EventKind::alloc),
+               .period_ns = options.period_ns()} {
+  const auto& [cpu_spec, alloc_spec, period_ns] = decoder_;
   const std::string agent =
-      find_agent(alloc_spec_ ? "libprofconv_agent_heap.so" : "libprofconv_agent.so");
+      find_agent(alloc_spec ? "libprofconv_agent_heap.so" : "libprofconv_agent.so");
   environment_["PROFCONV_AGENT"] = agent;
-  if (backend == Backend::timer || alloc_spec_) {
+  if (backend == Backend::timer || alloc_spec) {
     environment_["LD_PRELOAD"] = preload_list(agent, options.command.front());
   }
 
@@ -77,8 +65,8 @@ AgentSource::AgentSource(const RecordOptions& options, Backend backend)
 
   channel_ = static_cast<Channel*>(memory);
   const size_t stack_bytes = options.stack_bytes != 0 ? options.stack_bytes : SIZE_MAX;
-  channel_->settings = {.timer_period_ns = cpu_spec_ ? period_ns_ : 0,
-                        .alloc_period_bytes = alloc_spec_ ? options.events[*alloc_spec_].period : 0,
+  channel_->settings = {.timer_period_ns = cpu_spec ? period_ns : 0,
+                        .alloc_period_bytes = alloc_spec ? options.events[*alloc_spec].period : 0,
                         .stack_bytes = std::min(stack_bytes, most_agent_stack_bytes),
                         .reports_processes = backend == Backend::timer};
   channel_->last_drain_ns = now_ns();
@@ -91,7 +79,7 @@ AgentSource::~AgentSource() {
 
 void AgentSource::drain(std::vector<Event>& events) {
   const auto visit = [&](const auto& message) {
-    decode(message.header, {message.payload.data(), message.payload.size()}, events);
+    decoder_.decode(message.header, {message.payload.data(), message.payload.size()}, events);
   };
   const size_t before = events.size();
   channel_->small.drain(visit);
@@ -109,49 +97,6 @@ Loss AgentSource::losses() const {
   return {.records = channel_->lost_messages,
           .labels = channel_->lost_labels,
           .untracked_blocks = channel_->untracked_blocks};
-}
-
-// A faulty program can write anything here, so `header` is a copy, and its size is not trusted.
-void AgentSource::decode(MessageHeader header, std::string_view room,
-                         std::vector<Event>& events) const {
-  const std::string_view payload = room.substr(0, header.payload_bytes);
-  const auto [first, second, third, fourth] = header.numbers;
-  const auto add = [&](auto what) {
-    events.push_back({header.time_ns, header.pid, header.tid, std::move(what)});
-  };
-  const auto add_hit = [&](std::optional<size_t> spec, Hit hit) {
-    const std::optional<ThreadState> state = value_at<ThreadState>(payload, 0);
-    if (!state || !spec) return;
-    hit.spec = *spec;
-    add(ThreadName{std::string(text_at({state->name.data(), state->name.size()}, 0))});
-    hit.stack = {state->registers, std::string(payload.substr(sizeof(ThreadState)))};
-    add(std::move(hit));
-  };
-  switch (header.kind) {
-    case MessageKind::exec:
-      add(Exec{std::string(payload)});
-      // The agent knows only of files, so generated code may be anywhere else.
-      return add(Mapping{.end = UINT64_MAX});
-    case MessageKind::mapping:
-      return add(Mapping{first, second, third, without_links(payload)});
-    case MessageKind::thread_start:
-      return add(ThreadStart{static_cast<int>(first), static_cast<int>(second)});
-    case MessageKind::thread_end:
-      return add(ThreadEnd{});
-    case MessageKind::timer:
-      return add_hit(cpu_spec_, {.count = static_cast<int64_t>(first),
-                                 .value = static_cast<int64_t>(first * period_ns_)});
-    case MessageKind::labels:
-      return add(Labels{std::string(payload)});
-    case MessageKind::request:
-      return add(static_cast<Request>(first));
-    case MessageKind::allocation:
-      return add_hit(alloc_spec_, {.count = blocks_in(fourth, third, header.time_ns),
-                                   .value = static_cast<int64_t>(fourth),
-                                   .block = Block{static_cast<Allocator>(first), second, third}});
-    case MessageKind::release:
-      return add(Block{static_cast<Allocator>(first), second, third});
-  }
 }
 
 }  // namespace profconv::sampler

@@ -4,6 +4,7 @@
 #include "libconvert/io/file.h"
 #include "sampler/agent/channel.h"
 #include "sampler/options.h"
+#include "sampler/sources/agent_messages.h"
 #include "sampler/sources/source.h"
 #include "sampler/target.h"
 
@@ -26,11 +27,7 @@ class AgentSource : public Source {
   [[nodiscard]] Loss losses() const override;
 
  private:
-  void decode(MessageHeader header, std::string_view room, std::vector<Event>& events) const;
-
-  std::optional<size_t> cpu_spec_;
-  std::optional<size_t> alloc_spec_;
-  int64_t period_ns_;
+  MessageDecoder decoder_;
   File memory_;
   Channel* channel_ = nullptr;
   Environment environment_;

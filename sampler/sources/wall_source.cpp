@@ -6,7 +6,6 @@
 
 #include "libconvert/io/file.h"
 #include "profconv/error.h"
-#include "sampler/fields.h"
 #include "sampler/proc.h"
 
 namespace profconv::sampler {
@@ -81,14 +80,10 @@ void WallSource::look_at(int pid, int tid, Watched& thread, std::vector<Event>& 
 
 // Nothing if the thread woke meanwhile.
 std::optional<StackCopy> WallSource::copy_stack(int pid, int tid) {
-  // The number and arguments of a system call, if it is in one; then the two registers.
   const std::string call = read_thread_file(pid, tid, "syscall");
-  if (call.empty() || call == "running") return std::nullopt;
-  Fields fields(call);
-  fields.skip(call.starts_with('-') ? 1 : 7);
-  StackCopy stack;
-  stack.registers.set(stack_pointer, fields.next_hex());
-  stack.registers.set(program_counter, fields.next_hex());
+  const std::optional<Registers> registers = parse_blocked_registers(call);
+  if (!registers) return std::nullopt;
+  StackCopy stack{.registers = *registers};
 
   const ssize_t size = pread(open_memory(tid).descriptor(), buffer_.data(), buffer_.size(),
                              static_cast<off_t>(stack.registers[stack_pointer]));

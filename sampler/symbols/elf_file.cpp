@@ -37,12 +37,6 @@ uint64_t checksum(std::string_view bytes) {
 
 }  // namespace
 
-std::string_view text_at(std::string_view bytes, uint64_t offset) {
-  if (offset >= bytes.size()) return {};
-  bytes.remove_prefix(offset);
-  return bytes.substr(0, bytes.find('\0'));
-}
-
 std::unique_ptr<ElfFile> ElfFile::open(const std::string& path) {
   elf_version(EV_CURRENT);
   const File file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), path);
@@ -52,14 +46,18 @@ std::unique_ptr<ElfFile> ElfFile::open(const std::string& path) {
   return adopt(elf);
 }
 
-std::unique_ptr<ElfFile> ElfFile::open_vdso() {
+std::unique_ptr<ElfFile> ElfFile::open_image(std::span<char> image) {
   elf_version(EV_CURRENT);
+  return adopt(elf_memory(image.data(), image.size()));
+}
+
+std::unique_ptr<ElfFile> ElfFile::open_vdso() {
   const auto* header = std::bit_cast<const Elf64_Ehdr*>(getauxval(AT_SYSINFO_EHDR));
   if (header == nullptr) return nullptr;
-  // libelf wants memory that it could write to. The section headers come last.
+  // The section headers come last.
   static std::string image(reinterpret_cast<const char*>(header),
                            header->e_shoff + header->e_shnum * sizeof(Elf64_Shdr));
-  return adopt(elf_memory(image.data(), image.size()));
+  return open_image(image);
 }
 
 ElfFile::ElfFile(Elf* elf) : elf_(elf) {

@@ -6,28 +6,18 @@
 #include <elf.h>
 
 #include <cstdint>
-#include <cstring>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "sampler/bytes.h"
+
 struct Elf;
 
 namespace profconv::sampler {
-
-// The `T` that is stored at `offset`, if all of it is inside `bytes`.
-template <class T>
-std::optional<T> value_at(std::string_view bytes, uint64_t offset) {
-  if (offset > bytes.size() || bytes.size() - offset < sizeof(T)) return std::nullopt;
-  T value;
-  std::memcpy(&value, bytes.data() + offset, sizeof(T));
-  return value;
-}
-
-// The zero-terminated text at `offset`; empty if that is outside `bytes`.
-std::string_view text_at(std::string_view bytes, uint64_t offset);
 
 struct ElfSection {
   std::string_view name{};
@@ -39,6 +29,8 @@ class ElfFile {
  public:
   // Null if the file cannot be read or is not 64-bit ELF.
   static std::unique_ptr<ElfFile> open(const std::string& path);
+  // The same for a file in memory, which must outlast it. libelf may write to that memory.
+  static std::unique_ptr<ElfFile> open_image(std::span<char> image);
   // The kernel gives every 64-bit process the same vDSO, so this is our own.
   static std::unique_ptr<ElfFile> open_vdso();
 

@@ -71,13 +71,17 @@ void JitMap::refresh() {
   if (!file_.is_open()) return;
   std::array<char, 16384> block{};
   while (const size_t size = file_.read(block.data(), block.size())) {
-    unfinished_line_.append(block.data(), size);
-    const size_t whole = unfinished_line_.rfind('\n') + 1;
-    for (Fields lines(std::string_view(unfinished_line_).substr(0, whole)); !lines.at_end();) {
-      add_line(lines.next('\n'));
-    }
-    unfinished_line_.erase(0, whole);
+    append({block.data(), size});
   }
+}
+
+void JitMap::append(std::string_view text) {
+  for (size_t end = 0; (end = text.find('\n')) != std::string_view::npos;) {
+    add_line(unfinished_line_.append(text.substr(0, end)));
+    unfinished_line_.clear();
+    text.remove_prefix(end + 1);
+  }
+  unfinished_line_.append(text);
 }
 
 void JitMap::add_line(std::string_view line) {

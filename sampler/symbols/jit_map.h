@@ -29,6 +29,8 @@ class JitMap {
 
   // Reads what was added to the file since the last call.
   void refresh();
+  // Takes the next piece of the file, which may end in the middle of a line.
+  void append(std::string_view text);
   // The frame at `address`. Without a name it reads `[jit]+0xADDRESS`, for `name_jit_frames`.
   FrameId frame_at(uint64_t address, Tables& tables) const;
   [[nodiscard]] bool exists() const { return file_.is_open(); }

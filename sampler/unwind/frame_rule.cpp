@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "sampler/symbols/elf_file.h"
+#include "sampler/bytes.h"
 
 namespace profconv::sampler {
 namespace {
