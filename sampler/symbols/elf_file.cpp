@@ -150,7 +150,8 @@ std::unique_ptr<ElfFile> open_debug_file(const ElfFile& binary, const std::strin
 
   GElf_Word expected = 0;
   const char* link = dwelf_elf_gnu_debuglink(binary.handle(), &expected);
-  if (link == nullptr) return nullptr;
+  // It is a file's name, never a path.
+  if (link == nullptr || std::string_view(link).find('/') != std::string_view::npos) return nullptr;
   const std::string directory = path.substr(0, path.rfind('/') + 1);
   for (const std::string& place :
        {directory, directory + ".debug/", std::string(debug_root) + directory}) {
