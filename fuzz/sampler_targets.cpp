@@ -121,7 +121,7 @@ void system_records(std::string_view bytes) {
   read_as_text(bytes);
   read_as_perf_records(bytes);
   read_as_agent_message(bytes);
-  if (bytes.size() < 256) parse_event(std::string(bytes));
+  if (bytes.starts_with("usdt:") || bytes.starts_with("func:")) parse_event(std::string(bytes));
 }
 
 }  // namespace
