@@ -89,7 +89,7 @@ void Encoder::describe(ThreadId thread) {
   thread_table_.add_text(tables_.name_of(thread));
   const Thread facts = tables_.threads[thread];
   thread_table_.add_text(tables_.strings[facts.process_name]);
-  thread_table_.add_text(std::to_string(facts.id != 0 ? facts.id : facts.java_id));
+  thread_table_.add_text(std::to_string(facts.shown_id()));
 }
 
 void Encoder::describe(LabelSetId set) {

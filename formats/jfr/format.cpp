@@ -22,7 +22,8 @@ Format format() {
                      .names = NameDetail::raw,
                      .lines = true,
                      .tiers = true,
-                     .jvm_details = true},
+                     .jvm_details = true,
+                     .whole_stacks = true},
           .write = write};
 }
 

@@ -96,4 +96,15 @@ std::optional<uint64_t> File::regular_size() const {
   return static_cast<uint64_t>(status.st_size);
 }
 
+uint64_t File::write_stamp() const {
+  struct stat status{};
+  fstat(descriptor_, &status);
+#ifdef __APPLE__
+  const timespec time = status.st_mtimespec;
+#else
+  const timespec time = status.st_mtim;
+#endif
+  return static_cast<uint64_t>(time.tv_sec) << 30U | static_cast<uint64_t>(time.tv_nsec);
+}
+
 }  // namespace profconv

@@ -31,6 +31,8 @@ class File {
 
   // Nothing for a pipe or a device.
   [[nodiscard]] std::optional<uint64_t> regular_size() const;
+  // Differs after each write, as far as the file system's clock can tell.
+  [[nodiscard]] uint64_t write_stamp() const;
   [[nodiscard]] bool is_open() const { return descriptor_ >= 0; }
   [[nodiscard]] int descriptor() const { return descriptor_; }
 

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "libconvert/support/limits.h"
 #include "libconvert/support/pod_vector.h"
 #include "profconv/error.h"
 
@@ -15,7 +16,8 @@ namespace profconv {
 namespace {
 
 constexpr size_t packed_block_bytes = size_t{128} << 10U;
-constexpr size_t most_per_call = size_t{1} << 30U;  // ISA-L counts in 32 bits.
+// ISA-L counts in 32 bits, and the limit on unpacking is checked between calls.
+constexpr size_t most_per_call = size_t{64} << 20U;
 
 uint8_t* as_bytes(std::string_view bytes) {
   return reinterpret_cast<uint8_t*>(const_cast<char*>(bytes.data()));
@@ -45,6 +47,7 @@ size_t GzipReader::read(char* buffer, size_t size) {
     state_->avail_out = room;
     const int status = isal_inflate(state_.get());
     done += room - state_->avail_out;
+    count_plain(room - state_->avail_out);
     // No one can tell which of the bytes so far are wrong, so none can be saved.
     if (status < 0) {
       throw Error(ErrorKind::bad_input, stored_.name(),
@@ -58,6 +61,16 @@ size_t GzipReader::read(char* buffer, size_t size) {
     }
   }
   return done;
+}
+
+void GzipReader::count_plain(size_t bytes) {
+  plain_bytes_ += bytes;
+  const uint64_t packed_bytes = stored_.position() - state_->avail_in;
+  if (plain_bytes_ <= gzip_floor_bytes || plain_bytes_ / max_gzip_ratio <= packed_bytes) return;
+  throw Error(ErrorKind::bad_input, stored_.name(),
+              fmt::format("unpacks to more than {} times its size, which is the limit; if it is "
+                          "sound, unpack it with gzip -dc",
+                          max_gzip_ratio));
 }
 
 void GzipReader::refill() {

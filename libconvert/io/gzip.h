@@ -29,11 +29,13 @@ class GzipReader {
  private:
   void refill();
   void start_member();
+  void count_plain(size_t bytes);
   void stop(std::string damage);
 
   StoredBytes& stored_;
   std::unique_ptr<inflate_state> state_;
   std::string packed_;
+  uint64_t plain_bytes_ = 0;
   bool stored_ended_ = false;
   bool in_member_ = false;
   bool ended_ = false;

@@ -56,6 +56,7 @@ Input Input::from_memory(std::string name, std::string bytes) {
 const std::string& Input::name() const { return state_->stored.name(); }
 uint64_t Input::position() const { return state_->position; }
 const std::string& Input::damage() const { return state_->damage; }
+std::string Input::change() const { return state_->stored.change(); }
 
 std::string_view Input::peek(size_t size) {
   state_->start();

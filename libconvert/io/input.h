@@ -54,6 +54,8 @@ class Input {
 
   // Why gzip data ended early, if it did. The pipeline warns of it.
   [[nodiscard]] const std::string& damage() const;
+  // How the file has changed since it was first opened, if it has. The pipeline warns of it.
+  [[nodiscard]] std::string change() const;
   // How much of the stored bytes has been taken, from 0 to 1; nothing for a pipe.
   [[nodiscard]] std::optional<double> fraction_read() const;
 

@@ -1,10 +1,10 @@
 #include "libconvert/io/stored_bytes.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "profconv/error.h"
 
@@ -36,7 +36,10 @@ std::optional<uint64_t> StoredBytes::size() {
   file_ = path_ == "-" ? open_standard_input(name_) : File::open_to_read(path_);
   // Someone may have read part of standard input already, and files in /proc claim to be empty.
   const auto found = file_.regular_size();
-  if (!size_ && found > 0U && lseek(file_.descriptor(), 0, SEEK_CUR) == 0) size_ = found;
+  if (!size_ && found > 0U && lseek(file_.descriptor(), 0, SEEK_CUR) == 0) {
+    size_ = found;
+    first_stamp_ = file_.write_stamp();
+  }
   return size_;
 }
 
@@ -76,6 +79,17 @@ void StoredBytes::keep_copy() {
 
 void StoredBytes::close_file() {
   if (size_) file_ = {};
+}
+
+std::string StoredBytes::change() const {
+  if (!size_ || !file_.is_open()) return "";
+  const std::optional<uint64_t> size_now = file_.regular_size();
+  if (size_now > size_) {
+    return fmt::format("grew while it was read; what follows byte {} is left out", *size_);
+  }
+  if (size_now == size_ && file_.write_stamp() == first_stamp_) return "";
+  return fmt::format("{} while it was read, so samples may be missing; try again on a copy",
+                     size_now < size_ ? "shrank" : "was written to");
 }
 
 }  // namespace profconv

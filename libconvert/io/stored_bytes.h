@@ -29,6 +29,8 @@ class StoredBytes {
   void keep_copy();
   [[nodiscard]] bool can_seek() const { return size_ || copy_.is_open(); }
   void close_file();
+  // For a warning; empty if the file is as it was when first opened.
+  [[nodiscard]] std::string change() const;
 
  private:
   size_t read_pipe(char* buffer, size_t size);
@@ -38,6 +40,7 @@ class StoredBytes {
   std::optional<std::string> memory_;
   File file_;
   std::optional<uint64_t> size_;
+  uint64_t first_stamp_ = 0;
   uint64_t position_ = 0;
 
   uint64_t piped_bytes_ = 0;

@@ -9,6 +9,7 @@
 
 #include "libconvert/model/ids.h"
 #include "libconvert/support/hash_index.h"
+#include "libconvert/support/limits.h"
 #include "libconvert/support/pod_vector.h"
 
 namespace profconv {
@@ -31,7 +32,10 @@ class PrefixTree {
       position = forks_.find_or_add(hash_fields(node), nodes_.size(),
                                     [&](uint32_t at) { return nodes_[at] == node; });
     }
-    if (position == nodes_.size()) nodes_.push_back(node);
+    if (position == nodes_.size()) {
+      if (position == max_table_entries) throw_table_is_full();
+      nodes_.push_back(node);
+    }
     return id_at<Id>(position);
   }
 

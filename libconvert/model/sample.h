@@ -12,8 +12,8 @@ namespace profconv {
 struct Sample {
   int64_t time_ns = 0;  // On the input's clock.
   int64_t duration_ns = 0;
-  int64_t count =
-      0;  // Weights are signed. A slice counts 1 where a call opens, 0 where it resumes.
+  // Weights are signed. A slice counts 1 where a call opens, 0 where it resumes.
+  int64_t count = 0;
   int64_t value = 0;
   MetricId metric{};
   StackId stack{};

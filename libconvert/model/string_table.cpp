@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "libconvert/support/limits.h"
 #include "libconvert/support/text.h"
 
 namespace profconv {
@@ -14,18 +15,11 @@ StringId StringTable::intern(std::string_view text) {
   const auto matches = [&](uint32_t at) { return texts_[at] == text; };
   uint32_t position = index_.find(hash, matches);
   if (position == HashIndex::absent) {
+    if (text.size() > max_name_bytes) throw_past_limit(max_name_bytes, "bytes in one name");
     if (!is_utf8(text)) return intern(repair_utf8(text));
     position = index_.find_or_add(hash, texts_.size(), matches);
     texts_.push_back(keep(text));
   }
-  return id_at<StringId>(position);
-}
-
-std::optional<StringId> StringTable::find(std::string_view text) const {
-  if (text.empty()) return StringId::empty;
-  const uint32_t position =
-      index_.find(hash_text(text), [&](uint32_t at) { return texts_[at] == text; });
-  if (position == HashIndex::absent) return std::nullopt;
   return id_at<StringId>(position);
 }
 

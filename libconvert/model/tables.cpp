@@ -1,5 +1,7 @@
 #include "libconvert/model/tables.h"
 
+#include "libconvert/support/limits.h"
+
 namespace profconv {
 
 std::optional<MetricId> Tables::find_metric(std::string_view name) const {
@@ -11,6 +13,7 @@ std::optional<MetricId> Tables::find_metric(std::string_view name) const {
 
 MetricId Tables::intern_metric(const Metric& metric) {
   if (const auto known = find_metric(metric.name)) return *known;
+  if (metrics.size() == max_metrics) throw_past_limit(max_metrics, "metrics");
   metrics.push_back(metric);
   return id_at<MetricId>(metrics.size() - 1);
 }

@@ -22,6 +22,9 @@ struct Thread {
   int64_t process_id = 0;
   int64_t java_id = 0;
   int64_t file_id = 0;  // The key that its file gave it.
+
+  // The number by which users know it.
+  [[nodiscard]] int64_t shown_id() const { return id != 0 ? id : java_id; }
   bool operator==(const Thread&) const = default;
 };
 

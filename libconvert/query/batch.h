@@ -10,7 +10,6 @@
 #include "libconvert/model/call_graph.h"
 #include "libconvert/model/sample.h"
 #include "libconvert/model/tables.h"
-
 #include "libconvert/query/fold.h"
 #include "libconvert/query/needs.h"
 #include "libconvert/support/diagnostics.h"

@@ -35,8 +35,9 @@ struct Detail {
   std::vector<std::string> label_keys{};
   NameDetail names = NameDetail::labels;
   bool lines = false;
-  bool tiers = false;        // See `without_tier`.
-  bool jvm_details = false;  // Signatures, bytecode indexes and `Thread::file_id`.
+  bool tiers = false;         // See `without_tier`.
+  bool jvm_details = false;   // Signatures, bytecode indexes and `Thread::file_id`.
+  bool whole_stacks = false;  // Each is spelled out from its root, which has a limit.
 };
 
 }  // namespace profconv

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "libconvert/query/collector.h"
+#include "libconvert/query/depth_limits.h"
 #include "libconvert/query/empty_selection.h"
 #include "libconvert/query/metric_choice.h"
 #include "libconvert/query/sources.h"
@@ -50,6 +51,8 @@ Needs needs_of(const Query& query, const Plan& plan) {
   for (std::string& key : plan.label_keys()) detail.label_keys.push_back(std::move(key));
   detail.lines = detail.lines || query.shape.lines;
   detail.tiers = detail.tiers || query.shape.annotate;
+  detail.whole_stacks =
+      detail.whole_stacks || query.shape.reverse || plan.reshaping.grouping.is_set();
   return needs;
 }
 
@@ -135,6 +138,7 @@ Profile load_from(Sources& sources, Needs& needs, const Plan& plan, const Query&
   if (profile.tables.metrics.empty()) throw_if_all_was_lost(diagnostics, selection);
   choose_metrics(profile, selection, needs.detail.all_metrics, collector.tallies(), sources.all(),
                  diagnostics);
+  check_depths(profile, needs.detail.whole_stacks);
   reshape(profile, plan.reshaping, needs.detail);
   warn_of_split_leaks(profile, diagnostics);
 

@@ -28,8 +28,7 @@ ThreadFilter::Matcher::Matcher(std::string_view option, const std::vector<std::s
 }
 
 bool ThreadFilter::Matcher::match(const Tables& tables, ThreadId thread) const {
-  const Thread facts = tables.threads[thread];
-  const int64_t id = facts.id != 0 ? facts.id : facts.java_id;
+  const int64_t id = tables.threads[thread].shown_id();
   return names.match(tables.name_of(thread)) || std::find(ids.begin(), ids.end(), id) != ids.end();
 }
 

@@ -30,6 +30,9 @@ void close(Source& source, Diagnostics& diagnostics) {
   if (!source.input.damage().empty()) {
     source.reader->diagnostics.warn("cut-gzip", source.input.damage());
   }
+  if (std::string change = source.input.change(); !change.empty()) {
+    source.reader->diagnostics.warn("changed-file", std::move(change));
+  }
   diagnostics.merge(source.reader->diagnostics, source.origin.name);
   source.metrics_are_events = source.reader->metrics_are_events();
   source.reader.reset();

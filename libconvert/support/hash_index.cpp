@@ -3,17 +3,14 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "profconv/error.h"
+#include "libconvert/support/limits.h"
 
 namespace profconv {
 
 uint64_t hash_text(std::string_view text) { return XXH3_64bits(text.data(), text.size()); }
 
 void HashIndex::grow() {
-  if (slots_.size() > UINT32_MAX / 2) {
-    throw Error(ErrorKind::bad_input, "",
-                "has over a billion distinct names, stacks or labels; convert a part of it");
-  }
+  if (used_ > max_table_entries) throw_table_is_full();
   PodVector<Slot> larger;
   larger.resize(slots_.size() * 2, Slot{0, absent});
   const size_t mask = larger.size() - 1;

@@ -1,0 +1,27 @@
+// What the pipeline refuses in any format. Each is far above real use; docs/limits.md lists them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace profconv {
+
+inline constexpr size_t max_name_bytes = 1'000'000;  // Label values too.
+inline constexpr size_t max_stack_frames = 100'000;
+inline constexpr size_t max_sample_labels = 10'000;
+inline constexpr size_t max_metrics = 2'000;
+inline constexpr size_t max_table_entries = 1'000'000'000;
+// In all distinct stacks together, where each has to be spelled out from its root.
+inline constexpr uint64_t max_spelled_frames = 1'000'000'000;
+
+// Deflate can reach 1,032, and profiles stay under 100. A file may always unpack to the floor.
+inline constexpr uint64_t max_gzip_ratio = 500;
+inline constexpr uint64_t gzip_floor_bytes = 250'000'000;
+
+// Throws "has more than LIMIT WHAT, which is the limit; ADVICE", as bad input without a place.
+[[noreturn]] void throw_past_limit(uint64_t limit, std::string_view what,
+                                   std::string_view advice = "check it for damage");
+[[noreturn]] void throw_table_is_full();
+
+}  // namespace profconv
