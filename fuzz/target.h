@@ -1,0 +1,25 @@
+// One entry into our parsers, for libFuzzer and for the seeded mutations of tests/damage.
+#pragma once
+
+#include <functional>
+#include <string_view>
+#include <vector>
+
+namespace profconv::fuzz {
+
+struct Target {
+  std::string_view name;  // Also that of its folder in testdata/seeds.
+  // May throw `Error`. Any other exception is a finding.
+  std::function<void(std::string_view bytes)> run;
+
+  // Whether the bytes were taken without an `Error`.
+  [[nodiscard]] bool accepts(std::string_view bytes) const;
+};
+
+std::vector<Target> all_targets();
+
+std::vector<Target> format_targets();
+std::vector<Target> option_targets();
+std::vector<Target> sampler_targets();
+
+}  // namespace profconv::fuzz
