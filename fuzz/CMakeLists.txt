@@ -1,6 +1,6 @@
 add_library(fuzz_targets STATIC target.cpp format_targets.cpp option_targets.cpp)
 target_link_libraries(fuzz_targets PUBLIC profconv_formats)
-if(PROFCONV_SAMPLER AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/sampler_targets.cpp)
+if(PROFCONV_SAMPLER)
   target_sources(fuzz_targets PRIVATE sampler_targets.cpp)
   target_link_libraries(fuzz_targets PRIVATE profconv_sampler)
   set_source_files_properties(target.cpp PROPERTIES COMPILE_DEFINITIONS PROFCONV_SAMPLER)
