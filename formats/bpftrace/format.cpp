@@ -57,13 +57,18 @@ bool is_stats(std::string_view value) { return value.find("average") != npos; }
 // `12`, or from stats(): `count 3, average 4, total 12` or `{ .count = 3, .average = 4, ... }`.
 std::optional<Sample> parse_value(std::string_view value) {
   const auto number_after = [&](std::string_view name) {
-    const size_t start =
-        std::min(value.find_first_of("-0123456789", value.find(name)), value.size());
-    return parse_integer(value.substr(start, value.find_first_of(", }", start) - start));
+    value.remove_prefix(
+        std::min(value.find_first_of("-0123456789", value.find(name)), value.size()));
+    std::string_view word = take_first_word(value);
+    if (word.ends_with(',') || word.ends_with('}')) word.remove_suffix(1);
+    return parse_integer(word);
   };
-  const std::optional<int64_t> count =
-      is_stats(value) ? number_after("count") : parse_integer(value);
-  const std::optional<int64_t> total = is_stats(value) ? number_after("total") : 0;
+  if (!is_stats(value)) {
+    const std::optional<int64_t> count = parse_integer(value);
+    return count ? std::optional(Sample{.count = *count}) : std::nullopt;
+  }
+  const std::optional<int64_t> count = number_after("count");
+  const std::optional<int64_t> total = number_after("total");
   if (!count || !total) return std::nullopt;
   return Sample{.count = *count, .value = *total};
 }
@@ -73,7 +78,8 @@ class Parser {
   explicit Parser(Batch& batch) : batch_(batch), key_(batch) {}
 
   void read(const Lines& lines) {
-    std::string_view text = trim(lines.line());
+    const std::string_view text = trim(lines.line());
+    if (text.empty()) return;
     if (histogram_stack_ && read_bucket(text, lines.number())) return;
     histogram_stack_.reset();
 
@@ -85,14 +91,15 @@ class Parser {
       in_key_ = true;
       read_keys(text.substr(name.size() + 1), lines);
     } else if (!in_key_) {
-      // The rest is whatever the script chose to print.
-      if (text.starts_with("]:")) skipped_.add(lines.number(), text, "ends a key that never began");
+      read_other_line(text, lines.number());
     } else if (text.starts_with(',') || text.starts_with(']')) {
       read_keys(text, lines);
-    } else if (!text.empty()) {
+    } else {
       add_frame(text);
     }
   }
+
+  [[nodiscard]] bool in_histogram() const { return histogram_stack_.has_value(); }
 
   void finish() {
     end_without_value();
@@ -122,6 +129,16 @@ class Parser {
     std::vector<Sample> waiting;
   };
 
+  // Most is whatever the script chose to print.
+  void read_other_line(std::string_view text, uint64_t number) {
+    if (text.starts_with("]:")) skipped_.add(number, text, "ends a key that never began");
+    if (text.find("Map full") != npos) {
+      batch_.diagnostics.warn("lost-samples", fmt::format("line {}: a map was full, so stacks were "
+                                                          "lost; raise BPFTRACE_MAX_MAP_KEYS",
+                                                          number));
+    }
+  }
+
   // What stands before, between or after stacks: `comm, `, `, 12]: 3`.
   void read_keys(std::string_view text, const Lines& lines) {
     const size_t close = text.rfind("]:");
@@ -147,7 +164,8 @@ class Parser {
       sample->stack = key_.stack();
       add(*sample);
     } else if (map_->has_stacks) {
-      skipped_.add(lines.number(), lines.line(), "has a value that is no whole number of 64 bits");
+      skipped_.add(lines.number(), lines.line(),
+                   "has a value that is no plain whole number of 64 bits");
     }
     key_.clear();
     in_key_ = false;
@@ -155,7 +173,11 @@ class Parser {
 
   // Such as `[8K, 16K)   560 |@@@@|`.
   bool read_bucket(std::string_view text, uint64_t line_number) {
-    if (!text.ends_with('|')) return false;
+    if (!text.ends_with('|')) {
+      const bool is_cut = text.starts_with('[') && text.find('|') != npos;
+      if (is_cut) skipped_.add(line_number, text, "is a part of a histogram's row");
+      return is_cut;
+    }
     text = trim(text.substr(0, text.find('|')));
     const std::optional<int64_t> count = parse_count(take_last_word(text), line_number);
     if (count) add({.count = *count, .stack = *histogram_stack_});

@@ -12,15 +12,16 @@ namespace profconv::callgrind {
 namespace {
 
 // The name alone; then with the source file, the object, or the whole path of both.
-std::vector<std::string> name_choices(const StringTable& strings, const Function& function) {
+std::optional<std::string> name_choice(const StringTable& strings, const Function& function,
+                                       size_t rank) {
   const std::string_view name = strings[function.name];
   const std::string_view file = strings[function.file];
   const std::string_view object = strings[function.module];
-  std::vector<std::string> choices{std::string(name)};
+  if (rank == 0) return std::string(name);
   for (const std::string_view place : {base_name(file), base_name(object), file, object}) {
-    if (!place.empty()) choices.push_back(fmt::format("{} ({})", name, place));
+    if (!place.empty() && --rank == 0) return fmt::format("{} ({})", name, place);
   }
-  return choices;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -82,13 +83,13 @@ std::vector<FunctionId> Costs::name_functions(Batch& batch) const {
   }
 
   std::vector<FunctionId> used;
-  std::vector<std::vector<std::string>> choices;
+
   for (size_t index = 1; index < blocks_.size(); ++index) {
-    if (!in_use[index]) continue;
-    used.push_back(id_at<FunctionId>(index));
-    choices.push_back(name_choices(batch.tables.strings, functions_[used.back()]));
+    if (in_use[index]) used.push_back(id_at<FunctionId>(index));
   }
-  const std::vector<std::string> names = distinct_names(choices);
+  const std::vector<std::string> names = distinct_names(used.size(), [&](size_t at, size_t rank) {
+    return name_choice(batch.tables.strings, functions_[used[at]], rank);
+  });
   std::vector<FunctionId> ids(blocks_.size());
   for (size_t at = 0; at < used.size(); ++at) {
     Function function = functions_[used[at]];

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "formats/common/input_limits.h"
 #include "libconvert/support/text.h"
 #include "libconvert/support/units.h"
 #include "profconv/error.h"
@@ -12,7 +13,6 @@
 namespace profconv::callgrind {
 namespace {
 
-constexpr size_t max_events = 100;
 constexpr size_t max_quoted_bytes = 40;
 
 bool starts_a_position(char first) {
@@ -39,7 +39,9 @@ void Parser::parse_line(std::string_view line, uint64_t number) {
   line_number_ = number;
   line = trim(line);
   if (line.empty() || line.front() == '#') return;
-  if (starts_a_position(line.front())) return parse_costs(line);
+  // A banner may begin with a date or a rule.
+  const bool is_banner = event_of_column_.empty() && function_ == FunctionId::none;
+  if (starts_a_position(line.front()) && !is_banner) return parse_costs(line);
 
   const size_t key_end = line.find_first_not_of("abcdefghijklmnopqrstuvwxyz");
   if (key_end != std::string_view::npos && key_end > 0) {
@@ -117,6 +119,10 @@ void Parser::parse_header(std::string_view key, std::string_view value) {
       fail("does not name one to three positions");
   } else if (key == "creator") {
     batch_.writer = repair_utf8(value);
+  } else if (key == "summary") {
+    has_summary_ = true;
+  } else if (key == "desc") {
+    is_cachegrind_ = is_cachegrind_ || value.starts_with("I1 cache:");
   } else if (key == "totals") {
     check_totals(value);
   } else if (key == "version" && parse_number(value).value_or(0) >= 2) {
@@ -140,7 +146,7 @@ void Parser::parse_events(std::string_view names) {
     } else if (same->scale != event.scale || same->metric.unit != event.metric.unit) {
       fail("changes the unit of the event " + quoted(event.metric.name));
     }
-    if (known.size() > max_events) fail(fmt::format("has more than {} events", max_events));
+    if (known.size() > max_callgrind_events) throw_past_limit(max_callgrind_events, "events");
     event_of_column_.push_back(index);
   }
 }
@@ -179,7 +185,7 @@ int64_t Parser::to_cost(std::string_view word) const {
   }
   // Xdebug's memory costs are negative where a function frees more than it takes.
   const std::optional<int64_t> cost = to_number(word);
-  if (!cost) fail(quoted(word) + " is not a cost: a whole number that fits in 64 bits");
+  if (!cost) fail(quoted(word) + " is not a cost: a plain whole number that fits in 64 bits");
   return *cost;
 }
 
@@ -207,16 +213,28 @@ StringId Parser::to_place(std::string_view text, Aliases& aliases) {
   return batch_.tables.strings[place] == "???" ? StringId::empty : place;
 }
 
-void Parser::finish() {
-  if (costs_.events.empty()) fail("ends without an 'events:' line, so it is not a callgrind file");
-  const bool lacks_totals =
-      (batch_.writer.starts_with("callgrind-") || batch_.writer == "profconv") &&
-      !since_totals_.empty();
-  if (calls_ || lacks_totals) {
-    batch_.diagnostics.warn(
-        "cut-short", fmt::format("line {}: ends without {}; the file was cut short", line_number_,
-                                 calls_ ? "the cost of its last call" : "its 'totals:' line"));
+// Some writers always end with a line of sums.
+void Parser::check_is_whole(bool has_line_end) {
+  const std::string& writer = batch_.writer;
+  std::string_view lacks;
+  if (calls_) {
+    lacks = "the cost of its last call";
+  } else if (writer.starts_with("callgrind-") || writer == "profconv") {
+    if (!since_totals_.empty()) lacks = "its 'totals:' line";
+  } else if (writer.starts_with("xdebug ") || (writer.empty() && is_cachegrind_)) {
+    if (!has_summary_) lacks = "its 'summary:' line";
+  } else if (!has_line_end) {
+    note_open_end(batch_.diagnostics, line_number_);
   }
+  if (lacks.empty()) return;
+  batch_.diagnostics.warn(
+      "cut-short",
+      fmt::format("line {}: ends without {}; the file was cut short", line_number_, lacks));
+}
+
+void Parser::finish(bool has_line_end) {
+  if (costs_.events.empty()) fail("ends without an 'events:' line, so it is not a callgrind file");
+  check_is_whole(has_line_end);
   skipped_.report(batch_.diagnostics);
   costs_.add_to(batch_);
 }

@@ -17,7 +17,7 @@ class Parser {
 
   void parse_line(std::string_view line, uint64_t number);
   // Checks that the file was whole, and fills the batch.
-  void finish();
+  void finish(bool has_line_end);
 
  private:
   // `(7) name` gives a name a number, and `(7)` uses it.
@@ -28,6 +28,7 @@ class Parser {
   void parse_header(std::string_view key, std::string_view value);
   void parse_calls(std::string_view value);
   void parse_events(std::string_view names);
+  void check_is_whole(bool has_line_end);
   void check_totals(std::string_view totals);
   void read_row(std::string_view costs);
   [[nodiscard]] int64_t to_cost(std::string_view word) const;
@@ -43,6 +44,8 @@ class Parser {
   std::vector<size_t> event_of_column_;
   size_t position_columns_ = 1;
   bool counts_calls_ = true;
+  bool is_cachegrind_ = false;
+  bool has_summary_ = false;
 
   Aliases objects_;
   Aliases files_;

@@ -8,26 +8,27 @@ namespace {
 
 void read(Input& input, Batch& batch) {
   Parser parser(batch);
-  TextBlocks blocks(input);
-  while (const auto block = blocks.next()) {
-    for (Lines lines(*block); lines.next();) parser.parse_line(lines.line(), lines.number());
-  }
-  parser.finish();
+  LineStream stream(input);
+  while (stream.next()) parser.parse_line(stream.current().line(), stream.current().number());
+  parser.finish(stream.current().is_ended());
 }
 
 }  // namespace
 
-// `events:` must come before any cost, and only other lines of the header come before it.
+// `events:` comes before any cost. Below a banner, it takes a function as well to be sure.
 Match detect(std::string_view head) {
   const std::string text = plain_text(head);
+  if (looks_binary(text)) return Match::no;
   if (text.starts_with("# callgrind format")) return Match::certain;
+  bool has_banner = false;
+  bool has_events = false;
   for (Lines lines(text); lines.next();) {
     std::string_view line = trim(lines.line());
     if (line.empty() || line.starts_with('#') || line.starts_with("====")) continue;
     const std::string_view key = take_first_word(line);
-    if (key == "events:")
-      return !line.empty() && !is_digit(line.front()) ? Match::certain : Match::no;
-    if (!key.ends_with(':')) break;
+    has_events = has_events || (key == "events:" && !line.empty() && !is_digit(line.front()));
+    if (has_events && (!has_banner || key.starts_with("fn="))) return Match::certain;
+    has_banner = has_banner || !key.ends_with(':');
   }
   return Match::no;
 }

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "formats/callgrind/events.h"
+#include "formats/common/input_limits.h"
 #include "libconvert/analysis/call_figures.h"
 #include "libconvert/support/arithmetic.h"
 #include "libconvert/support/text.h"
@@ -138,6 +139,10 @@ class BlockWriter {
 
 void write(const Profile& profile, const WriteOptions& /*options*/, Output& output,
            Diagnostics& diagnostics) {
+  if (profile.metrics.size() > max_callgrind_events) {
+    throw_past_limit(max_callgrind_events, "metrics for one callgrind file",
+                     "choose one with --metric");
+  }
   Blocks blocks(profile, diagnostics);
   bool has_calls = false;
   for (const Column column : selected_columns(profile)) {

@@ -160,7 +160,7 @@ class BlockParser {
     if (is_hermes_frame(args)) {
       JsonReader& json = start_args(args);
       json.for_each_field([&](std::string_view key) {
-        if (key == "url") function.file = tables.strings.intern(json.text());
+        if (key == "url") function.file = tables.strings.intern(json.detail());
         if (key == "line") line = scaled_number(json.text(), 0).value_or(0);
       });
     }

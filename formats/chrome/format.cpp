@@ -10,8 +10,12 @@ namespace {
 // The events can come after megabytes of metadata, so any JSON object may be a trace.
 Match detect(std::string_view head) {
   const JsonOutline outline = json_outline(head);
-  if (outline.is_array_of_objects) return outline.mentions("ph") ? Match::certain : Match::likely;
-  if (outline.has_key("traceEvents") || outline.has_key("stackFrames")) return Match::certain;
+  const bool is_ours = outline.is_array_of_objects
+                           ? outline.mentions("ph")
+                           : outline.has_key("traceEvents") || outline.has_key("stackFrames");
+  if (is_ours) return Match::certain;
+  if (outline.has_banner) return Match::no;
+  if (outline.is_array_of_objects) return Match::likely;
   return outline.is_object ? Match::possible : Match::no;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/common/input_limits.h"
 #include "formats/common/json_scan.h"
 #include "formats/common/text_scan.h"
 #include "profconv/error.h"
@@ -10,7 +11,7 @@ namespace profconv::chrome {
 namespace {
 
 constexpr size_t npos = std::string_view::npos;
-constexpr size_t max_member_bytes = size_t{1} << 30U;
+
 constexpr size_t kept_scalar_bytes = 64;
 
 void append(PodVector<char>& text, std::string_view more) {
@@ -40,7 +41,13 @@ bool JsonStream::has_pending() {
   if (taken_ < pending_.size()) return true;
   pending_.resize(0);
   taken_ = 0;
-  return read_more(pending_);
+  while (pending_.size() == 0 && read_more(pending_)) {
+  }
+  return pending_.size() > 0;
+}
+
+void JsonStream::skip(size_t size) {
+  for (; size > 0 && has_pending(); --size) ++taken_;
 }
 
 std::optional<char> JsonStream::peek() {
@@ -121,7 +128,10 @@ bool JsonStream::next_block(JsonBlock& block) {
   append(text, own);
   taken_ += own.size();
   while (close == npos && !is_cut_ && (members_end == 1 || text.size() < block_bytes_)) {
-    if (text.size() > max_member_bytes) expected("the end of a value, 1 GB before this,");
+    if (text.size() > max_trace_event_bytes) {
+      throw_past_limit(max_trace_event_bytes,
+                       fmt::format("bytes in the event after byte {}", block.offset));
+    }
     const size_t scanned = text.size();
     is_cut_ = !read_more(text);
     scan({text.data() + scanned, text.size() - scanned}, scanned);

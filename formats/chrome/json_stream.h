@@ -22,6 +22,8 @@ class JsonStream {
   explicit JsonStream(Input& input, size_t block_bytes = default_block_bytes)
       : input_(input), block_bytes_(block_bytes) {}
 
+  void skip(size_t size);
+
   // The next byte that is not blank, which is not taken. Nothing at the end.
   std::optional<char> peek();
   [[nodiscard]] uint64_t offset() const { return read_bytes_ - pending().size(); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/chrome/pairing.h"
+#include "libconvert/support/limits.h"
 
 namespace profconv::chrome {
 namespace {
@@ -75,6 +76,9 @@ void Nesting::warn_of_overlap(const Span& span, const Open& outer) {
 }
 
 void Nesting::open(Span span, Stretch& stretch) {
+  if (open_.size() == max_stack_frames) {
+    throw_past_limit(max_stack_frames, "frames in one stack", "check that its events have ends");
+  }
   if (span.end_ns == no_end) {
     span.end_ns = open_.empty() ? track_.range.end_ns : open_.back().end_ns;
     diagnostics_.warn(

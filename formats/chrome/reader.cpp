@@ -55,16 +55,24 @@ void add_slices(const Trace& trace, const Stretch& stretch, MetricId metric, Bat
   }
 }
 
-void add_v8_samples(const Trace& trace, const V8Profile& profile, Batch& batch) {
+size_t sample_count(const V8Profile& profile) {
+  size_t count = 0;
+  for (const V8Profile::Chunk& chunk : profile.chunks) count += chunk.samples.count;
+  return count;
+}
+
+void add_v8_samples(const Trace& trace, std::span<const V8Profile> profiles, Batch& batch) {
   const std::optional<MetricId> metric = declare(trace, "cpu", batch);
   if (!metric) return;
   BatchMap map(trace.tables, batch);
-  V8Samples samples(batch, *metric, map.thread(trace.tracks[profile.track].thread));
-  for_each_sample(trace, profile, [&](int64_t time_ns, int64_t node) {
-    samples.add(time_ns + trace.base_ns,
-                map.stack(profile.tree.stacks.stack_of(node, batch.diagnostics)));
-  });
-  samples.finish();
+  for (const V8Profile& profile : profiles) {
+    V8Samples samples(batch, *metric, map.thread(trace.tracks[profile.track].thread));
+    for_each_sample(trace, profile, [&](int64_t time_ns, int64_t node) {
+      samples.add(time_ns + trace.base_ns,
+                  map.stack(profile.tree.stacks.stack_of(node, batch.diagnostics)));
+    });
+    samples.finish();
+  }
 }
 
 void add_frame_samples(const Trace& trace, Run<FrameSample> run, Batch& batch) {
@@ -122,21 +130,35 @@ class TraceReader : public Reader {
     if (std::exchange(is_parsed_, true)) return;
     parse_trace(input_, needs_, sizes_.block_bytes, trace_, diagnostics);
     planned_.emplace_back([this](Batch& batch) { describe(batch); });
-    for (const V8Profile& profile : trace_.v8_profiles) {
-      planned_.emplace_back([&](Batch& batch) { add_v8_samples(trace_, profile, batch); });
-    }
+    plan(trace_.v8_profiles, sample_count, sizes_.task_steps, add_v8_samples);
     for (const Run<FrameSample>& run : trace_.frame_samples) {
       planned_.emplace_back([&](Batch& batch) { add_frame_samples(trace_, run, batch); });
     }
-    for (std::span<const StoredText> rest = trace_.stored; !rest.empty();) {
+    const auto bytes_of = [](const StoredText& stored) { return stored.text.count; };
+    plan(trace_.stored, bytes_of, sizes_.block_bytes, add_stored);
+  }
+
+  // A task costs as much as the trace has names, so small items share one.
+  template <class Item, class SizeOf>
+  void plan(const std::vector<Item>& items, SizeOf size_of, size_t task_size,
+            void (*add)(const Trace&, std::span<const Item>, Batch&)) {
+    for (std::span<const Item> rest = items; !rest.empty();) {
       size_t count = 0;
-      for (size_t bytes = 0; count < rest.size() && bytes < sizes_.block_bytes; ++count) {
-        bytes += rest[count].text.count;
+      for (size_t size = 0; count < rest.size() && size < task_size; ++count) {
+        size += size_of(rest[count]);
       }
       planned_.emplace_back(
-          [this, texts = rest.first(count)](Batch& batch) { add_stored(trace_, texts, batch); });
+          [this, add, own = rest.first(count)](Batch& batch) { add(trace_, own, batch); });
       rest = rest.subspan(count);
     }
+  }
+
+  // A timeline cuts a slice at each of its steps, of which a window holds a limited number.
+  [[nodiscard]] size_t rows_of(const Stretch& stretch) const {
+    constexpr int64_t most_cuts = 1000;
+    const int64_t length_ns = stretch.steps.back().time_ns - stretch.steps.front().time_ns;
+    const int64_t cuts = needs_.step_ns > 0 ? length_ns / needs_.step_ns : 0;
+    return stretch.steps.size() + static_cast<size_t>(std::min<int64_t>(cuts, most_cuts));
   }
 
   void describe(Batch& batch) const {
@@ -153,7 +175,7 @@ class TraceReader : public Reader {
     std::vector<Stretch> stretches;
     for (size_t steps = 0; steps < sizes_.task_steps;) {
       if (nesting_ && !nesting_->done()) {
-        steps += stretches.emplace_back(nesting_->next(sizes_.task_steps - steps)).steps.size();
+        steps += rows_of(stretches.emplace_back(nesting_->next(sizes_.task_steps - steps)));
       } else if (next_track_ == trace_.tracks.size()) {
         break;
       } else if (const Track& track = trace_.tracks[next_track_++]; has_spans(track)) {

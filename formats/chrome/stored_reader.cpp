@@ -2,6 +2,7 @@
 
 #include "formats/chrome/stored_names.h"
 #include "formats/chrome/stored_samples.h"
+#include "formats/common/input_limits.h"
 #include "formats/common/v8_profile.h"
 
 namespace profconv::chrome {
@@ -49,6 +50,9 @@ Metric read_metric(JsonReader& json) {
     if (key == "estimated") metric.estimated_stacks = json.text() == "true";
     if (key == "aliases") json.for_each_item([&] { metric.aliases.push_back(read_alias(json)); });
   });
+  if (metric.aliases.size() > max_metric_aliases) {
+    throw_past_limit(max_metric_aliases, "names for one metric");
+  }
   if (!weight || !shape) json.fail("has stored samples whose metric has no weight or shape");
   metric.default_weight = *weight;
   metric.shape = *shape;

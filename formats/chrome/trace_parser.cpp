@@ -46,13 +46,15 @@ class TraceParser {
  public:
   TraceParser(Input& input, const Needs& needs, size_t block_bytes, Trace& trace,
               Diagnostics& diagnostics)
-      : stream_(input, block_bytes),
+      : banner_bytes_(find_banner(input, diagnostics)),
+        stream_(input, block_bytes),
         needs_(needs),
         trace_(trace),
         diagnostics_(diagnostics),
         builder_(trace, needs, diagnostics) {}
 
   void parse() {
+    stream_.skip(banner_bytes_);
     const bool is_array = stream_.peek() == '[';
     if (is_array) {
       read_events();
@@ -68,6 +70,8 @@ class TraceParser {
     // The array form may lack its bracket, so that a program can simply stop writing.
     if (stream_.is_cut() && (!is_array || stream_.lost_bytes() > 0)) {
       warn_of_cut_json(diagnostics_, stream_.offset(), stream_.lost_bytes());
+    } else if (stream_.is_cut()) {
+      diagnostics_.note("open-end", "the array of events has no ']', so it may be cut short");
     }
     if (stream_.peek()) warn_of_text_after_json(diagnostics_, stream_.offset());
     builder_.finish();
@@ -132,6 +136,7 @@ class TraceParser {
     });
   }
 
+  size_t banner_bytes_;
   JsonStream stream_;
   const Needs& needs_;
   Trace& trace_;

@@ -10,6 +10,7 @@ Format format() {
           .extensions = {".collapsed", ".folded", ".txt"},
           .detect = detect,
           .open = open,
+          .detail = {.whole_stacks = true},
           .write = write};
 }
 

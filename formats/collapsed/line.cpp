@@ -33,7 +33,7 @@ Line parse_line(std::string_view text) {
   // Nor is a bare number: an empty stack leaves its space behind.
   const bool is_doubtful =
       stack.empty() ? !is_blank(text.front()) : stack.starts_with('#') || stack.ends_with(':');
-  if (is_doubtful && stack.find(';') == std::string_view::npos) return {LineKind::junk};
+  if (is_doubtful && !has_callees(stack)) return {LineKind::junk};
   return {LineKind::stack, stack, *weight};
 }
 

@@ -21,4 +21,8 @@ struct Line {
 
 Line parse_line(std::string_view text);
 
+inline bool has_callees(std::string_view stack) {
+  return stack.find(';') != std::string_view::npos;
+}
+
 }  // namespace profconv::collapsed

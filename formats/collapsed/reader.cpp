@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
+
 #include <cstring>
 #include <vector>
 
+#include "formats/collapsed/guesses.h"
 #include "formats/collapsed/line.h"
 #include "formats/common/text_blocks.h"
 #include "formats/common/text_scan.h"
@@ -18,43 +19,11 @@ namespace {
 
 constexpr std::string_view single_metric = "samples";
 
-bool has_callees(std::string_view stack) { return stack.find(';') != std::string_view::npos; }
-
 // What no single line can tell. It is taken from the first block, whose size is fixed.
 struct Layout {
   bool is_differential = false;
   int max_decimals = 0;
 };
-
-// A name may end in a number, so a text has two weights only if all of its stacks do.
-bool has_two_weights(const TextBlock& block) {
-  size_t pairs = 0;
-  bool in_banner = true;
-  for (Lines lines(block); lines.next();) {
-    Line line = parse_line(lines.line());
-    if (line.kind != LineKind::stack) continue;
-    in_banner = in_banner && !has_callees(line.stack);
-    if (!take_weight(line.stack)) {
-      const bool is_prose = in_banner && pairs == 0 && line.stack.find(' ') != std::string::npos;
-      const bool is_cut = !lines.is_ended() && pairs >= 3;
-      if (!is_prose && !is_cut) return false;
-    } else if (!line.stack.empty() || is_blank(lines.line().front())) {
-      ++pairs;
-    }
-  }
-  return pairs > 0;
-}
-
-// As many places as leave room for a total that is thousands of times the first block's.
-int decimals_that_fit(const TextBlock& block) {
-  double total = 1;
-  for (Lines lines(block); lines.next();) {
-    const Decimal weight = parse_line(lines.line()).weight;
-    const double size = std::abs(static_cast<double>(weight.digits));
-    total += weight.exponent == 0 ? size : size * std::pow(10.0, std::min(weight.exponent, 20));
-  }
-  return static_cast<int>(std::clamp(15 - std::log10(total), 0.0, 12.0));
-}
 
 size_t common_prefix_size(std::string_view a, std::string_view b) {
   constexpr size_t stride = 16;
@@ -168,7 +137,7 @@ void read_block(const TextBlock& block, Layout layout, Batch& batch) {
       skipped.add(lines.number(), lines.line(), "is not a stack followed by a plain number");
     }
     if (line.kind != LineKind::stack) continue;
-
+    if (!lines.is_ended()) note_open_end(batch.diagnostics, lines.number());
     const std::optional<Decimal> first_weight = before ? take_weight(line.stack) : std::nullopt;
     if (before && !first_weight) {
       skipped.add(lines.number(), lines.line(), "has one weight where the others have two");
@@ -179,6 +148,7 @@ void read_block(const TextBlock& block, Layout layout, Batch& batch) {
     last.add(stack, line.weight, lines.number());
   }
   skipped.report(batch.diagnostics);
+  if (!before) warn_of_titles(block, batch.diagnostics);
 }
 
 class CollapsedReader : public Reader {
@@ -203,6 +173,7 @@ class CollapsedReader : public Reader {
                        "each line ends in two numbers, taken as before and after; if the first "
                        "is part of a name, use --metric samples");
     }
+    note_digit_groups(block, is_differential, diagnostics);
     return {is_differential, decimals_that_fit(block)};
   }
 

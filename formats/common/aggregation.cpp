@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "formats/common/text_scan.h"
 #include "libconvert/support/units.h"
 #include "profconv/error.h"
 
@@ -28,7 +27,10 @@ void AggregationKey::add_frame(const Function& function, int32_t line, bool ente
 void AggregationKey::end_stack() { in_stack_ = false; }
 
 StackId AggregationKey::stack() {
-  std::ranges::stable_partition(stacks_, [](const Stack& part) { return part.kernel_frames > 0; });
+  // More than two are one stack with blank lines in it, which has its order already.
+  if (stacks_.size() == 2 && stacks_[0].kernel_frames == 0 && stacks_[1].kernel_frames > 0) {
+    std::swap(stacks_[0], stacks_[1]);
+  }
   StackId result = StackId::root;
   for (const FrameId scalar : scalars_) result = batch_.stack(result, scalar);
   for (const Stack& part : std::views::reverse(stacks_)) {
@@ -53,6 +55,12 @@ void note_histogram(Diagnostics& diagnostics) {
 }
 
 std::optional<int64_t> parse_count(std::string_view word, uint64_t line_number) {
+  if (is_local_number(word)) {
+    throw Error(ErrorKind::bad_input, "",
+                fmt::format("line {}: the count '{}' is no plain whole number; take out its digit "
+                            "groups, or record again with LC_ALL=C",
+                            line_number, printable(word.substr(0, 40))));
+  }
   if (!all_digits(word.substr(word.starts_with('-') ? 1 : 0))) return std::nullopt;
   if (const std::optional<int64_t> count = parse_integer(word)) return count;
   throw Error(ErrorKind::bad_input, "",

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "formats/common/text_blocks.h"
+#include "formats/common/text_scan.h"
 #include "libconvert/query/reader.h"
 
 namespace profconv {
@@ -25,7 +26,7 @@ class AggregationKey {
   void end_stack();
 
   [[nodiscard]] bool has_frames() const { return !stacks_.empty(); }
-  // The stacks joined into one: the kernel's is called by the others, and else the first is.
+  // The stacks joined into one: of two, the kernel's is called by the other; else the first is.
   [[nodiscard]] StackId stack();
   void clear();
 
@@ -42,14 +43,21 @@ class AggregationKey {
 };
 
 // Aggregations are small, so one task reads them, with a `Parser(batch)` that is given each line
-// by `read(lines)` and then told to `finish()`.
+// by `read(lines)`, says if it is `in_histogram()`, and is then told to `finish()`.
 template <class Parser>
 std::unique_ptr<Reader> open_aggregations(Input& input, const Needs& /*needs*/) {
   return std::make_unique<WholeInputReader>(Extent{}, [&input](Batch& batch) {
     Parser parser(batch);
-    TextBlocks blocks(input);
-    while (const std::shared_ptr<const TextBlock> block = blocks.next()) {
-      for (Lines lines(*block); lines.next();) parser.read(lines);
+    LineStream stream(input);
+    bool is_blank_line = true;
+    while (stream.next()) {
+      parser.read(stream.current());
+      is_blank_line = trim(stream.current().line()).empty();
+    }
+    if (!is_blank_line && parser.in_histogram()) {
+      note_open_end(batch.diagnostics, stream.current().number(), "the blank line of a histogram");
+    } else if (!is_blank_line && !stream.current().is_ended()) {
+      note_open_end(batch.diagnostics, stream.current().number());
     }
     parser.finish();
   });
@@ -58,7 +66,7 @@ std::unique_ptr<Reader> open_aggregations(Input& input, const Needs& /*needs*/) 
 // Tells the user, once, what the weight of a histogram is.
 void note_histogram(Diagnostics& diagnostics);
 
-// A decimal integer, or nothing. Throws if it is one and does not fit 64 bits.
+// A decimal integer, or nothing. Throws at a number that is too large, or is spelled by a locale.
 std::optional<int64_t> parse_count(std::string_view word, uint64_t line_number);
 
 }  // namespace profconv

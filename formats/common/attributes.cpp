@@ -3,10 +3,20 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "libconvert/support/limits.h"
 #include "libconvert/support/units.h"
 
 namespace profconv {
 namespace {
+
+template <class Value, class Read>
+Value read_once_if_long(std::unordered_map<const char*, Value>& known, std::string_view text,
+                        Read read) {
+  constexpr size_t longest_reread = 256;
+  if (text.size() <= longest_reread) return read();
+  const auto found = known.find(text.data());
+  return found != known.end() ? found->second : known[text.data()] = read();
+}
 
 bool is_one_of(std::string_view key, std::initializer_list<std::string_view> keys) {
   return std::ranges::find(keys, key) != keys.end();
@@ -14,17 +24,25 @@ bool is_one_of(std::string_view key, std::initializer_list<std::string_view> key
 
 }  // namespace
 
+StringId AttributeTexts::string(std::string_view text) {
+  return read_once_if_long(strings_, text, [&] { return batch_.string(text); });
+}
+
+std::optional<StringId> AttributeTexts::key(std::string_view text) {
+  return read_once_if_long(keys_, text, [&] { return batch_.label_key(text); });
+}
+
 bool SampleContext::add_to_thread(const Attribute& attribute) {
   const std::string_view key = attribute.key;
   const bool is_text = attribute.kind == LabelKind::text;
   const auto set_name = [&](StringId& name) {
     if (!is_text || name != StringId::empty) return false;
-    name = batch_->string(attribute.text);
+    name = texts_->string(attribute.text);
     return true;
   };
   const auto set_id = [&](int64_t& id) {
     if (id != 0) return false;
-    id = is_text ? parse_integer(attribute.text).value_or(0) : attribute.number;
+    id = is_text ? parse_integer(attribute.text.substr(0, 32)).value_or(0) : attribute.number;
     return id != 0;
   };
 
@@ -38,19 +56,25 @@ bool SampleContext::add_to_thread(const Attribute& attribute) {
 }
 
 void SampleContext::add(const Attribute& attribute) {
+  // Whether wanted or not, as one reference can stand for a whole list.
+  if (++count_ > max_sample_labels) throw_past_limit(max_sample_labels, "labels on one sample");
   const std::string_view key = attribute.key;
   if (key.empty()) return;
   if (add_to_thread(attribute) &&
       is_one_of(key,
                 {own_keys_->name, own_keys_->id, own_keys_->process_name, own_keys_->process_id})) {
-    const std::vector<std::string>& named = batch_->needs().detail.label_keys;
+    const std::vector<std::string>& named = texts_->batch().needs().detail.label_keys;
     if (std::ranges::find(named, key) == named.end()) return;
   }
-  if (attribute.kind == LabelKind::number) {
-    labels_ = batch_->with_label(labels_, key, attribute.number, attribute.unit);
-  } else if (!attribute.text.empty()) {
-    labels_ = batch_->with_label(labels_, key, attribute.text);
-  }
+  const bool is_number = attribute.kind == LabelKind::number;
+  const std::optional<StringId> id =
+      is_number || !attribute.text.empty() ? texts_->key(key) : std::nullopt;
+  if (!id) return;
+  Label label{.key = *id, .kind = attribute.kind};
+  if (is_number) label.number = attribute.number;
+  (is_number ? label.unit : label.text) =
+      texts_->string(is_number ? attribute.unit : attribute.text);
+  labels_ = texts_->batch().with_label(labels_, label);
 }
 
 std::vector<Attribute> attributes_of(const Tables& tables, ThreadId thread, LabelSetId labels,
@@ -70,8 +94,7 @@ std::vector<Attribute> attributes_of(const Tables& tables, ThreadId thread, Labe
   };
   const Thread source = tables.threads[thread];
   add(keys.name, source.name, 0);
-  // A virtual thread has no id of the system's.
-  add(keys.id, StringId::empty, source.id != 0 ? source.id : source.java_id);
+  add(keys.id, StringId::empty, source.shown_id());
   add(keys.process_name, source.process_name, 0);
   add(keys.process_id, StringId::empty, source.process_id);
   return attributes;

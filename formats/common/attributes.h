@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "libconvert/query/batch.h"
@@ -26,23 +27,42 @@ struct ThreadKeys {
   std::string_view process_id;
 };
 
+// Puts the texts of attributes into a batch. Samples only refer to them, so a long one is read once
+// and then known by its address: it must stay in place for as long as this does.
+class AttributeTexts {
+ public:
+  explicit AttributeTexts(Batch& batch) : batch_(batch) {}
+
+  StringId string(std::string_view text);
+  // As `Batch::label_key`.
+  std::optional<StringId> key(std::string_view text);
+  [[nodiscard]] Batch& batch() const { return batch_; }
+
+ private:
+  Batch& batch_;
+  std::unordered_map<const char*, StringId> strings_;
+  std::unordered_map<const char*, std::optional<StringId>> keys_;
+};
+
 // Collects the attributes of one sample.
 class SampleContext {
  public:
-  SampleContext(Batch& batch, const ThreadKeys& own_keys) : batch_(&batch), own_keys_(&own_keys) {}
+  SampleContext(AttributeTexts& texts, const ThreadKeys& own_keys)
+      : texts_(&texts), own_keys_(&own_keys) {}
 
   // A thread under one of the format's own keys is a label too only if the query names that key,
   // so that a round trip does not gain labels.
   void add(const Attribute& attribute);
 
-  [[nodiscard]] ThreadId thread() const { return batch_->thread(thread_); }
+  [[nodiscard]] ThreadId thread() const { return texts_->batch().thread(thread_); }
   [[nodiscard]] LabelSetId labels() const { return labels_; }
 
  private:
   bool add_to_thread(const Attribute& attribute);
 
-  Batch* batch_;
+  AttributeTexts* texts_;
   const ThreadKeys* own_keys_;
+  size_t count_ = 0;
   Thread thread_;
   LabelSetId labels_ = LabelSetId::none;
 };

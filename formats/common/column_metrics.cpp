@@ -5,13 +5,12 @@
 #include <algorithm>
 #include <array>
 
+#include "formats/common/input_limits.h"
 #include "libconvert/support/arithmetic.h"
-#include "profconv/error.h"
+#include "libconvert/support/text.h"
 
 namespace profconv {
 namespace {
-
-constexpr size_t max_columns = 1024;
 
 struct Unit {
   std::string_view name;
@@ -134,12 +133,19 @@ Extent extent_of(int64_t start_unix_ns, int64_t duration_ns) {
   return {start_ns > 0 ? Clock::unix_epoch : Clock::relative, {start_ns, start_ns + duration_ns}};
 }
 
+ColumnType column_type(std::string_view name, std::string_view unit) {
+  if (std::max(name.size(), unit.size()) > max_column_name_bytes) {
+    throw_past_limit(max_column_name_bytes, "bytes in the name of a sample type");
+  }
+  return {repair_utf8(name), repair_utf8(unit)};
+}
+
+void check_column_count(size_t count) {
+  if (count > max_columns) throw_past_limit(max_columns, "sample types");
+}
+
 ColumnMetrics::ColumnMetrics(const std::vector<ColumnType>& types, std::string_view default_name,
                              const std::vector<Period>& periods, MetricShape shape) {
-  if (types.size() > max_columns) {
-    throw Error(ErrorKind::bad_input, "",
-                fmt::format("has more than {} sample types; it is probably damaged", max_columns));
-  }
   if (types.empty()) return;
   const std::vector<Role> roles = roles_of(types, periods);
   for (size_t at = 0; at < types.size(); ++at) {

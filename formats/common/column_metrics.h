@@ -13,6 +13,10 @@ namespace profconv {
 // A start of 0 is unknown. A time that cannot be true is taken as unknown too.
 Extent extent_of(int64_t start_unix_ns, int64_t duration_ns);
 
+// Both throw past a limit. A file need only refer to a name, so check before copying it.
+ColumnType column_type(std::string_view name, std::string_view unit);
+void check_column_count(size_t count);
+
 // A file's columns, paired up as metrics.
 class ColumnMetrics {
  public:
@@ -23,7 +27,7 @@ class ColumnMetrics {
   };
 
   ColumnMetrics() = default;
-  // The default column is the last, unless one has that name. Throws if there are too many.
+  // The default column is the last, unless one has that name.
   ColumnMetrics(const std::vector<ColumnType>& types, std::string_view default_name,
                 const std::vector<Period>& periods, MetricShape shape);
 

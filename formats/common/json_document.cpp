@@ -4,28 +4,33 @@
 
 #include <bit>
 
+#include "formats/common/format.h"
+#include "formats/common/input_limits.h"
 #include "formats/common/json_scan.h"
-#include "formats/common/text_input.h"
+#include "formats/common/text_blocks.h"
 #include "formats/common/text_scan.h"
 #include "profconv/error.h"
 
 namespace profconv {
 namespace {
 
-// Half of simdjson's limit, as repairing Latin-1 can double a text.
-constexpr size_t max_document_bytes = size_t{2000} << 20U;
 constexpr size_t read_bytes = size_t{1} << 20U;
+
+void check_size(uint64_t size_bytes) {
+  if (size_bytes <= max_json_document_bytes) return;
+  throw_past_limit(max_json_document_bytes, "bytes of JSON", "record a shorter profile");
+}
 
 }  // namespace
 
 JsonDocument::JsonDocument(Input& input, Diagnostics& diagnostics) {
+  check_size(input.seekable_size().value_or(0));
+  const size_t banner_bytes = find_banner(input, diagnostics);
   for (TextInput plain(input); plain.append_to(text_, read_bytes);) {
-    if (text_.size() > max_document_bytes) {
-      throw Error(ErrorKind::bad_input, "",
-                  "is over 2 GB, the limit for this format; record a shorter profile");
-    }
+    check_size(text_.size());
     if (text_.size() > read_bytes) text_.reserve(std::bit_ceil(text_.size() + read_bytes));
   }
+  std::fill_n(text_.begin(), std::min(banner_bytes, text_.size()), ' ');
   const std::string_view all(text_.data(), text_.size());
   if (!trim(all).starts_with('{')) {
     throw Error(ErrorKind::bad_input, "", "is not a JSON object; check --input-format");
@@ -40,10 +45,23 @@ JsonDocument::JsonDocument(Input& input, Diagnostics& diagnostics) {
     for (const char closer : mend.closers) text_.push_back(closer);
   } else {
     const size_t end = inside + close + 1;
-    if (!trim(all.substr(end)).empty()) warn_of_text_after_json(diagnostics, end);
+    const std::string_view rest = trim(all.substr(end));
+    if (!rest.empty()) warn_of_text_after_json(diagnostics, end);
+    has_sequel_ = rest.starts_with('{');
     text_.resize(end);
   }
   json_.start(text_, 0);
+}
+
+size_t find_banner(Input& input, Diagnostics& diagnostics) {
+  const std::string head = plain_text(input.peek(detect_bytes));
+  const size_t size = banner_size(head);
+  SkippedLines skipped;
+  for (Lines lines(std::string_view(head).substr(0, size)); lines.next();) {
+    if (!trim(lines.line()).empty()) skipped.add(lines.number(), lines.line(), "is above the JSON");
+  }
+  skipped.report(diagnostics);
+  return size;
 }
 
 void warn_of_cut_json(Diagnostics& diagnostics, uint64_t end_offset, uint64_t unused_bytes) {

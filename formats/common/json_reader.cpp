@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "formats/common/decimal.h"
+#include "formats/common/input_limits.h"
 #include "formats/common/json_scan.h"
 #include "formats/common/text_scan.h"
 #include "libconvert/support/text.h"
@@ -31,6 +32,11 @@ std::optional<int64_t> plain_number(std::string_view text, int decimals) {
   if (at < text.size()) return std::nullopt;
   for (; decimals > 0; --decimals) number *= 10;
   return static_cast<int64_t>(number);
+}
+
+bool has_comma_in_number(std::string_view text) {
+  const size_t end = text.find_first_not_of("-0123456789");
+  return end > 0 && end < text.size() - 1 && text[end] == ',' && is_digit(text[end + 1]);
 }
 
 // JavaScript and Python write half of a surrogate pair without complaint, and simdjson refuses it.
@@ -84,6 +90,10 @@ struct JsonReader::State {
   void check(simdjson::error_code error) const {
     if (error == simdjson::SUCCESS) return;
     if (error == simdjson::MEMALLOC) throw std::bad_alloc();
+    if (has_comma_in_number({at, text.data() + text.size()})) {
+      invalid("this number has a comma in it, as some locales write them (LC_ALL=C stops that)",
+              at);
+    }
     invalid("a comma, colon, quote or bracket after this is missing or out of place", at);
   }
 
@@ -230,6 +240,14 @@ std::string_view JsonReader::text() {
   const std::string_view token = trim_right(state_->value.raw_json_token());
   if (type() == JsonType::other) return token == "null" ? std::string_view() : token;
   return state_->content_of({token.data() + 1, token.size() - 2});
+}
+
+std::string_view JsonReader::detail() {
+  const std::string_view whole = text();
+  if (whole.size() <= max_json_detail_bytes) return whole;
+  size_t size = max_json_detail_bytes;
+  while ((whole[size] & 0xC0) == 0x80) --size;
+  return whole.substr(0, size);
 }
 
 std::string_view JsonReader::raw() {

@@ -51,6 +51,8 @@ class JsonReader {
 
   // A string's content, nothing for `null`, and any other value as it is written.
   std::string_view text();
+  // The same, cut to `max_json_detail_bytes`.
+  std::string_view detail();
   // As it is written.
   std::string_view raw();
   // A number, or a string that holds one, times ten to the power of `decimals` and rounded.

@@ -8,6 +8,7 @@
 #include <emmintrin.h>
 #endif
 
+#include "formats/common/input_limits.h"
 #include "formats/common/text_input.h"
 #include "formats/common/text_scan.h"
 
@@ -85,6 +86,12 @@ bool starts_object(std::string_view text) {
          inside.starts_with("}]");
 }
 
+bool starts_array_of_objects(std::string_view text) {
+  if (!text.starts_with('[')) return false;
+  const std::string_view inside = trim(text.substr(1));
+  return inside.empty() || inside == "]" || starts_object(inside);
+}
+
 }  // namespace
 
 uint64_t JsonNesting::escaped_bytes(uint64_t backslashes, size_t size) {
@@ -113,7 +120,10 @@ JsonNesting::Found JsonNesting::scan(std::string_view piece) {
     for (uint64_t left = (masks.opens | masks.closes) & ~in_strings; left != 0; left &= left - 1) {
       const auto bit = static_cast<size_t>(std::countr_zero(left));
       depth += static_cast<int64_t>(masks.opens >> bit & 1U) * 2 - 1;
-      if (depth < 0) return {found.last_member_end, at + bit};
+      if (static_cast<uint64_t>(depth) >= max_json_depth) {
+        if (depth > 0) throw_past_limit(max_json_depth, "levels of nesting");
+        return {found.last_member_end, at + bit};
+      }
       found.last_member_end = depth == 0 ? at + bit + 1 : found.last_member_end;
     }
   }
@@ -129,21 +139,30 @@ bool JsonOutline::mentions(std::string_view key) const {
   return text.find('"' + std::string(key) + '"') != std::string::npos;
 }
 
-JsonOutline json_outline(std::string_view head) {
-  // Every input is shown to every format, so most must be turned down at once.
-  const size_t first =
-      head.find_first_not_of(std::string_view(" \t\r\n\xEF\xBB\xBF\xFE\xFF\0", 10));
-  if (first == std::string_view::npos || !is_opener(head[first])) return {};
-
-  JsonOutline outline{.text = std::string(trim(plain_text(head)))};
-  std::string_view object = outline.text;
-  outline.is_object = starts_object(object);
-  if (object.starts_with('[')) {
-    object = trim(object.substr(1));
-    outline.is_array_of_objects = object.empty() || object == "]" || starts_object(object);
+size_t banner_size(std::string_view text) {
+  text = trim_right(text);
+  const auto starts_json = [](std::string_view rest) {
+    return starts_object(rest) || starts_array_of_objects(rest);
+  };
+  if (starts_json(trim(text))) return 0;
+  for (size_t at = 0; (at = text.find('\n', at) + 1) != 0;) {
+    if (starts_json(text.substr(at))) return at;
   }
-  if (!outline.is_object && !outline.is_array_of_objects) return {};
+  return 0;
+}
 
+JsonOutline json_outline(std::string_view head) {
+  // Every input is shown to every format, so binary ones are turned down at once.
+  if (looks_binary(plain_text(head.substr(0, 256)))) return {};
+  const std::string text = plain_text(head);
+  const size_t banner = banner_size(text);
+  std::string_view object = trim(std::string_view(text).substr(banner));
+  JsonOutline outline{.has_banner = banner > 0,
+                      .is_object = starts_object(object),
+                      .is_array_of_objects = starts_array_of_objects(object)};
+  if (!outline.is_object && !outline.is_array_of_objects) return {};
+  outline.text = object;
+  if (outline.is_array_of_objects) object = trim(object.substr(1));
   int64_t depth = 0;
   std::string_view before;
   for_each_token(object, [&](size_t, std::string_view token) {

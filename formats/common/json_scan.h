@@ -18,7 +18,7 @@ class JsonNesting {
     size_t close = std::string_view::npos;            // Of the container's own bracket.
   };
 
-  // Not to be called again once `close` is found.
+  // Not to be called again once `close` is found. Throws past the limit on nesting.
   Found scan(std::string_view piece);
 
  private:
@@ -31,10 +31,11 @@ class JsonNesting {
 
 // What the head of an input shows of its outermost value.
 struct JsonOutline {
+  bool has_banner = false;  // Lines of other text come first.
   bool is_object = false;
   bool is_array_of_objects = false;  // Or an empty one.
   std::vector<std::string> keys{};   // Of the object, or of the array's first item.
-  std::string text{};                // The head as plain text, if it is either of these.
+  std::string text{};                // The head as plain text, from where the JSON starts.
 
   [[nodiscard]] bool has_key(std::string_view key) const;
   // At any depth.
@@ -42,6 +43,10 @@ struct JsonOutline {
 };
 
 JsonOutline json_outline(std::string_view head);
+
+// The size of the lines above the first that begins an object, or an array of objects. 0 if there
+// are none, or no line does.
+size_t banner_size(std::string_view text);
 
 // How to make text that was cut short whole: keep `size` bytes and add `closers`. No part of a
 // scalar is kept, nor a flat object or an inner array that lacks its end.

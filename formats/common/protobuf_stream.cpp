@@ -8,6 +8,8 @@
 #include <cstring>
 #include <utility>
 
+#include "formats/common/input_limits.h"
+#include "libconvert/support/units.h"
 #include "libconvert/support/varint.h"
 
 namespace profconv {
@@ -18,7 +20,6 @@ using google::protobuf::io::CodedInputStream;
 enum WireType : uint32_t { varint = 0, fixed64 = 1, delimited = 2, fixed32 = 5 };
 
 constexpr size_t max_header_bytes = 15;  // A tag and a varint.
-constexpr uint64_t max_content_bytes = INT32_MAX;
 
 void append_tag(std::string& out, int number, WireType type) {
   append_varint(out, static_cast<uint64_t>(number) << 3U | type);
@@ -92,8 +93,12 @@ std::string_view FieldStream::bytes_at(uint64_t offset, size_t size) {
 }
 
 std::optional<std::string_view> FieldStream::content() {
-  if (!is_delimited_ || value_ > max_content_bytes) {
+  if (!is_delimited_) {
     fail_as_malformed();
+  } else if (value_ > max_record_bytes) {
+    damage_ = fmt::format(
+        "is damaged, or has more than {} bytes in the field at byte {}, which is the limit",
+        format_count(max_record_bytes), offset_);
   } else if (const std::string_view bytes = bytes_at(content_offset_, value_);
              bytes.size() == value_) {
     return bytes;

@@ -4,12 +4,10 @@
 
 #include <algorithm>
 
-#include "profconv/error.h"
+#include "formats/common/input_limits.h"
 
 namespace profconv {
 namespace {
-
-constexpr size_t max_record_bytes = size_t{1} << 30U;
 
 // The start of the line that `text` ends in, which is its size if it ends in an LF.
 size_t last_line_start(std::string_view text) { return text.rfind('\n') + 1; }
@@ -51,12 +49,13 @@ std::shared_ptr<const TextBlock> TextBlocks::next() {
 
   size_t cut = 0;
   while (cut == 0 && !ended_) {
-    if (block->bytes.size() > max_record_bytes) {
-      throw Error(ErrorKind::bad_input, input_.name(),
-                  fmt::format("line {}: one record runs on for over 1 GiB", next_line_));
+    const size_t size = block->bytes.size();
+    if (size > max_record_bytes) {
+      throw_past_limit(max_record_bytes, fmt::format("bytes in the record at line {}", next_line_));
     }
     // Doubling keeps the search for the end of a very long record linear.
-    text_.append_to(block->bytes, std::max(block_bytes_, block->bytes.size()));
+    text_.append_to(block->bytes,
+                    std::min(std::max(block_bytes_, size), max_record_bytes + 1 - size));
     ended_ = text_.at_end();
     cut = last_cut(block->text());
   }
@@ -69,6 +68,15 @@ std::shared_ptr<const TextBlock> TextBlocks::next() {
   block->is_last = ended_;
   if (!ended_) next_line_ += count_line_ends(block->text());
   return block;
+}
+
+bool LineStream::next() {
+  while (!lines_.next()) {
+    block_ = blocks_.next();
+    if (!block_) return false;
+    lines_ = Lines(*block_);
+  }
+  return true;
 }
 
 }  // namespace profconv

@@ -78,4 +78,19 @@ class Lines {
   bool is_ended_ = true;
 };
 
+// The same for a whole input, of which one task reads every line.
+class LineStream {
+ public:
+  explicit LineStream(Input& input) : blocks_(input) {}
+
+  bool next();
+  // At the end, only the last line's `number` and `is_ended` can still be asked for.
+  [[nodiscard]] const Lines& current() const { return lines_; }
+
+ private:
+  TextBlocks blocks_;
+  std::shared_ptr<const TextBlock> block_;
+  Lines lines_{""};
+};
+
 }  // namespace profconv

@@ -1,5 +1,5 @@
-// Text as editors and shells save it, made plain: no byte-order mark, UTF-16 turned into UTF-8, and
-// every line end (CRLF, a lone CR) into LF. Other bytes pass as they are.
+// Text as editors and shells save it, made plain: no byte-order mark, UTF-16 and UTF-32 turned into
+// UTF-8, no colour codes, and every line end (CRLF, a lone CR) an LF. Other bytes pass as they are.
 #pragma once
 
 #include <string>
@@ -14,21 +14,24 @@ class TextInput {
   // `input` must outlive this, and be at its start.
   explicit TextInput(Input& input);
 
-  // Appends the text of about `size` more bytes of the input. False, at the end, if there were
-  // none.
+  // Appends the text of about `size` more bytes of the input, which may be none if they are all
+  // colour codes. False if the input was at its end.
   bool append_to(PodVector<char>& text, size_t size);
-  bool at_end() { return input_.peek(unit_bytes()).size() < unit_bytes(); }
+  bool at_end() { return input_.peek(encoding_.unit_bytes).size() < encoding_.unit_bytes; }
+
+  struct Encoding {
+    size_t unit_bytes = 1;
+    bool is_big_endian = false;
+
+    [[nodiscard]] char32_t first_unit(std::string_view bytes) const;
+  };
 
  private:
-  enum class Encoding { bytes, utf16_le, utf16_be };
-
-  bool append_utf16(PodVector<char>& text, size_t size);
-  [[nodiscard]] size_t unit_bytes() const { return encoding_ == Encoding::bytes ? 1 : 2; }
-  [[nodiscard]] char32_t first_unit(std::string_view bytes) const;
-  bool next_is_line_end();
+  bool append_decoded(PodVector<char>& text, size_t size);
+  bool would_be_parted(std::string_view text);
 
   Input& input_;
-  Encoding encoding_ = Encoding::bytes;
+  Encoding encoding_;
 };
 
 // The same for the head of an input, as a format's `detect` is shown it.

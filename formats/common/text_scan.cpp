@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "libconvert/support/text.h"
 #include "libconvert/support/units.h"
 
@@ -37,6 +39,27 @@ int32_t take_line_number(std::string_view& text) {
   if (colon == std::string_view::npos || !all_digits(digits) || digits.size() > 9) return 0;
   text = text.substr(0, colon);
   return static_cast<int32_t>(*parse_integer(digits));
+}
+
+bool is_local_number(std::string_view text) {
+  constexpr std::array<std::string_view, 7> marks{" ", ",", ".", "'", "\u00A0", "\u2019", "\u202F"};
+  for (bool has_mark = false; !text.empty() && is_digit(text.front()); has_mark = true) {
+    const size_t end = text.find_first_not_of("0123456789");
+    if (end == std::string_view::npos) return has_mark;
+    text.remove_prefix(end);
+    const auto* const mark =
+        std::ranges::find_if(marks, [&](std::string_view each) { return text.starts_with(each); });
+    // An address such as 10.0.0.1 has no groups of three.
+    if (mark == marks.end() || (has_mark && end != 3)) break;
+    text.remove_prefix(mark->size());
+  }
+  return false;
+}
+
+void note_open_end(Diagnostics& diagnostics, uint64_t line_number, std::string_view lacks) {
+  diagnostics.note(
+      "open-end",
+      fmt::format("line {}: the text ends without {}, so it may be cut short", line_number, lacks));
 }
 
 void SkippedLines::add(uint64_t number, std::string_view line, std::string_view why) {

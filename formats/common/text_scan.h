@@ -59,6 +59,14 @@ std::string_view take_module(std::string_view& text);
 // Takes a final `:12` off trimmed text. 0 if there is none.
 int32_t take_line_number(std::string_view& text);
 
+// Whether text is a number as some locale writes it, with digit groups or a decimal comma.
+bool is_local_number(std::string_view text);
+
+// For a text whose end its writer does not mark, and which `lacks` what should come last. Editors
+// and shells strip that too, so it is no warning.
+void note_open_end(Diagnostics& diagnostics, uint64_t line_number,
+                   std::string_view lacks = "a line end");
+
 // Counts the lines that a reader had to skip, and names the first.
 class SkippedLines {
  public:

@@ -38,7 +38,7 @@ struct NodeFields {
       return static_cast<int32_t>(written < 0 || written >= INT32_MAX ? 0 : written + 1 - first);
     };
     if (key == "functionName") name = json.text();
-    if (key == "url") url = json.text();
+    if (key == "url") url = json.detail();
     if (key == "lineNumber") line = position();
     if (key == "columnNumber") column = position();
   }

@@ -52,18 +52,20 @@ class Parser {
 
   void read(const Lines& lines) {
     const std::string_view text = trim(lines.line());
+    if (text.empty()) return end_stack();
     if (histogram_stack_ && read_bucket(text, lines.number())) return;
     histogram_stack_.reset();
-
-    if (text.empty()) {
-      key_.end_stack();  // Only a count ends a record: a user stack may follow the kernel's.
-    } else if (text.starts_with("value ") && text.find(" Distribution ") != npos) {
+    if (text.starts_with("value ") && text.find(" Distribution ") != npos) {
       note_histogram(batch_.diagnostics);
       histogram_stack_ = take_stack();
-    } else if (!is_banner(text)) {
+    } else if (is_banner(text)) {
+      drop_title();
+    } else {
       read_data(lines, text);
     }
   }
+
+  [[nodiscard]] bool in_histogram() const { return histogram_stack_.has_value(); }
 
   void finish() {
     drop_leading_keys();
@@ -76,19 +78,35 @@ class Parser {
   }
 
  private:
+  // Only a count ends a record: a user stack may follow the kernel's.
+  void end_stack() {
+    drop_title();
+    key_.end_stack();
+  }
+
+  // A centred title is indented as frames are, but has no symbol and no count.
+  void drop_title() {
+    if (!key_.has_frames() || has_symbol_) return;
+    skipped_.add(first_line_, first_frame_, "is followed by no count");
+    key_.clear();
+  }
+
   void read_data(const Lines& lines, std::string_view text) {
     const size_t indent = indent_of(lines.line());
     std::string_view keys = text;
-    const std::string_view last_word = take_last_word(keys);
-    const bool is_key_line = indent > 0 && indent < least_frame_indent && !is_symbol(text);
-    const std::optional<int64_t> count =
-        keys.empty() || is_key_line ? parse_count(last_word, lines.number()) : std::nullopt;
-
-    if (count && (keys.empty() || key_.has_frames())) {
+    const bool is_one_number = indent >= least_frame_indent && is_local_number(text);
+    const std::string_view last_word =
+        is_one_number ? std::exchange(keys, {}) : take_last_word(keys);
+    const bool is_frame = is_symbol(text) && (indent > 0 || std::ranges::count(text, '`') <= 1);
+    const bool is_key_line = indent > 0 && indent < least_frame_indent && !is_frame;
+    const bool may_count =
+        key_.has_frames() ? keys.empty() || is_key_line : keys.empty() && indent > 0;
+    if (const auto count = may_count ? parse_count(last_word, lines.number()) : std::nullopt) {
       key_.add_scalar(keys);
       add(take_stack(), *count);
-    } else if (is_symbol(text) || indent >= least_frame_indent) {
-      if (!key_.has_frames()) start_record(lines.number());
+    } else if (is_frame || indent >= least_frame_indent) {
+      if (!key_.has_frames()) start_record(text, lines.number());
+      has_symbol_ = has_symbol_ || is_frame;
       add_frame(text);
     } else if (is_key_line && !key_.has_frames()) {
       drop_leading_keys();
@@ -101,8 +119,10 @@ class Parser {
     }
   }
 
-  void start_record(uint64_t line_number) {
+  void start_record(std::string_view frame, uint64_t line_number) {
+    first_frame_ = frame;
     first_line_ = line_number;
+    has_symbol_ = false;
     if (leading_keys_line_ + 1 != line_number) drop_leading_keys();
     key_.add_scalar(std::exchange(leading_keys_, {}));
   }
@@ -146,7 +166,9 @@ class Parser {
   AggregationKey key_;
   std::string leading_keys_;  // They are a record's only if a stack follows.
   uint64_t leading_keys_line_ = 0;
+  std::string first_frame_;
   uint64_t first_line_ = 0;
+  bool has_symbol_ = false;
   std::optional<StackId> histogram_stack_;
   SkippedLines skipped_;
 };
@@ -159,7 +181,8 @@ Match detect(std::string_view head) {
     const std::string_view line = trim(lines.line());
     if (is_title(line)) return Match::likely;
     std::string_view rest = line;
-    const bool ends_in_count = all_digits(take_last_word(rest));
+    const std::string_view last_word = take_last_word(rest);
+    const bool ends_in_count = all_digits(last_word) || is_local_number(last_word);
     const bool is_indented = indent_of(lines.line()) > 0;
     if (follows_symbol && ends_in_count && (rest.empty() || is_indented) && !is_symbol(rest)) {
       return Match::likely;

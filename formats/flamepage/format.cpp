@@ -22,7 +22,7 @@ constexpr std::array kinds{FrameKind::interpreted, FrameKind::compiled, FrameKin
 // The page's script lists the names, then calls a function for each frame, parent first.
 class PageReader {
  public:
-  PageReader(std::string_view text, Batch& batch) : lines_(text), batch_(batch) {}
+  PageReader(Input& input, Batch& batch) : lines_(input), batch_(batch) {}
 
   void read() {
     std::string_view units = "samples";
@@ -36,12 +36,9 @@ class PageReader {
                              .has_value = !is_count,
                              .default_weight = is_count ? Weight::count : Weight::value});
     while (next_line().starts_with('\'')) read_name();
-    while (!next_line().empty()) {
+    while (!next_line().starts_with("search(")) {
+      if (!line_.starts_with("d=") && !line_.starts_with("unpack(")) read_frame();
     }
-    while (!next_line().empty()) {
-      if (!line_.starts_with("d=")) read_frame();
-    }
-
     close_down_to(0);
   }
 
@@ -51,18 +48,21 @@ class PageReader {
     int64_t self;
   };
 
+  // The next that is not blank.
   std::string_view next_line() {
-    if (!lines_.next())
-      fail(names_.empty()
-               ? "there is no table of names; pages before async-profiler 3.0 are not read"
-               : "the page is cut short");
-    return line_ = trim(lines_.line());
+    while (lines_.next()) {
+      line_ = trim(lines_.current().line());
+      if (!line_.empty()) return line_;
+    }
+    fail(!names_.empty() ? "the page is cut short"
+                         : "there is no table of names, so the page is cut short or is from "
+                           "before async-profiler 3.0");
   }
 
   [[noreturn]] void fail(std::string_view cause) const {
     throw Error(ErrorKind::bad_input, "",
                 fmt::format("line {}: {}; convert the profile from which the page was made",
-                            lines_.number(), cause));
+                            lines_.current().number(), cause));
   }
 
   [[nodiscard]] std::string_view quoted() const {
@@ -128,7 +128,7 @@ class PageReader {
     }
   }
 
-  Lines lines_;
+  LineStream lines_;
   Batch& batch_;
   std::string_view line_;
 
@@ -141,16 +141,19 @@ class PageReader {
 };
 
 Match detect(std::string_view head) {
-  const bool is_page =
-      head.starts_with("<!DOCTYPE html>") && head.find("<canvas id='canvas'") != npos;
+  // A browser that saves the page changes its quotes.
+  const std::string text = plain_text(head);
+  const size_t start = text.find("<!DOCTYPE html>");
+  const bool is_page = text.find("<canvas id='canvas'", start) != npos ||
+                       (text.find("<canvas id=\"canvas\"", start) != npos &&
+                        text.find("async-profiler", start) != npos);
   return is_page ? Match::certain : Match::no;
 }
 
 std::unique_ptr<Reader> open(Input& input, const Needs& /*needs*/) {
   return std::make_unique<WholeInputReader>(Extent{}, [&input](Batch& batch) {
-    const PodVector<char> text = input.read_all();
     batch.writer = "async-profiler";
-    PageReader({text.data(), text.size()}, batch).read();
+    PageReader(input, batch).read();
   });
 }
 

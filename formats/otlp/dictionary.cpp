@@ -13,10 +13,13 @@ bool is_in(int32_t index, size_t size, std::string_view what, Diagnostics& diagn
   return false;
 }
 
-// Empty for bytes that are all 0, which is how the protocol says "no id".
+// Empty for bytes that are all 0, which is how the protocol says "no id", and for more than an id.
 std::string to_hex(std::string_view bytes) {
   std::string digits;
-  if (bytes.find_first_not_of('\0') == std::string_view::npos) return digits;
+  constexpr size_t longest_id = 64;
+  if (bytes.size() > longest_id || bytes.find_first_not_of('\0') == std::string_view::npos) {
+    return digits;
+  }
   for (const char byte : bytes) digits += fmt::format("{:02x}", static_cast<unsigned char>(byte));
   return digits;
 }

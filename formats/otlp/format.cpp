@@ -52,7 +52,8 @@ Format format() {
                      .threads = true,
                      .all_labels = true,
                      .names = NameDetail::styled,
-                     .lines = true},
+                     .lines = true,
+                     .whole_stacks = true},
           .write = write};
 }
 

@@ -1,22 +1,21 @@
 #include "formats/otlp/json.h"
 
 #include <fmt/core.h>
-#include <simdjson.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <charconv>
 
+#include "formats/common/input_limits.h"
+#include "formats/common/json_document.h"
+#include "formats/common/json_scan.h"
 #include "formats/common/protobuf_stream.h"
-#include "formats/common/text_input.h"
-#include "formats/common/text_scan.h"
+#include "libconvert/support/units.h"
 #include "profconv/error.h"
 
 namespace profconv::otlp {
 namespace {
-
-using simdjson::dom::element;
 
 // The messages of otlp.proto, and then the scalars.
 enum class Type {
@@ -119,25 +118,23 @@ constexpr std::array fields = std::to_array<Field>({
     {list, "values", 1, value},
 });
 
-// Only lists of values can nest, and the parser's limit bounds the recursion below.
-constexpr size_t max_depth = 64;
-
 template <class Number>
 bool parse_whole(std::string_view digits, Number& number, int base = 10) {
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number, base);
   return error == std::errc() && end == digits.end();
 }
 
-// A 64-bit number is written as a string.
-uint64_t to_integer(element json) {
-  if (json.is_bool()) return static_cast<uint64_t>(bool(json));
-  if (!json.is_string())
-    return json.is_int64() ? static_cast<uint64_t>(int64_t(json)) : uint64_t(json);
-  if (int64_t number = 0; parse_whole(std::string_view(json), number)) {
-    return static_cast<uint64_t>(number);
+// An address may need all 64 bits.
+uint64_t read_integer(JsonReader& json, const Field& field) {
+  const std::string_view written = json.text();
+  if (written == "true" || written == "false") return written == "true" ? 1 : 0;
+  if (uint64_t number = 0; parse_whole(written, number)) return number;
+  if (int64_t number = 0; parse_whole(written, number)) return static_cast<uint64_t>(number);
+  const std::optional<int64_t> number = scaled_number(written, 0);
+  if (!number || static_cast<double>(*number) != parse_number(written)) {
+    json.fail(fmt::format("has no whole number for \"{}\"", field.key));
   }
-  if (uint64_t number = 0; parse_whole(std::string_view(json), number)) return number;
-  throw simdjson::simdjson_error(simdjson::NUMBER_ERROR);
+  return static_cast<uint64_t>(*number);
 }
 
 std::string from_hex(std::string_view digits) {
@@ -149,76 +146,68 @@ std::string from_hex(std::string_view digits) {
   return bytes;
 }
 
-std::string encode_message(Type type, element json);
+std::string encode_message(Type type, JsonReader& json, size_t depth);
 
-void append_value(std::string& out, const Field& field, element json) {
+void append_value(std::string& out, const Field& field, JsonReader& json, size_t depth) {
   switch (field.type) {
     case integer:
-      return append_number_field(out, field.number, to_integer(json));
+      return append_number_field(out, field.number, read_integer(json, field));
     case fixed:
-      return append_fixed_field(out, field.number, to_integer(json));
+      return append_fixed_field(out, field.number, read_integer(json, field));
     case real:
-      // "NaN" and "Infinity" are strings, and are left out.
-      if (json.is_string()) return;
-      return append_fixed_field(out, field.number, std::bit_cast<uint64_t>(double(json)));
+      // "NaN" and "Infinity" are left out.
+      if (const std::optional<double> number = parse_number(json.text())) {
+        append_fixed_field(out, field.number, std::bit_cast<uint64_t>(*number));
+      }
+      return;
     case text:
-      return append_field(out, field.number, std::string_view(json));
+      return append_field(out, field.number, json.text());
     case hex:
-      return append_field(out, field.number, from_hex(json));
+      return append_field(out, field.number, from_hex(json.text()));
     default:
-      return append_field(out, field.number, encode_message(field.type, json));
+      return append_field(out, field.number, encode_message(field.type, json, depth + 1));
   }
 }
 
-std::string encode_message(Type type, element json) {
+// Only lists of values can nest, and the limit bounds this recursion.
+std::string encode_message(Type type, JsonReader& json, size_t depth) {
+  if (depth > max_otlp_json_depth) throw_past_limit(max_otlp_json_depth, "nested messages");
   std::string out;
-  for (const simdjson::dom::key_value_pair member : simdjson::dom::object(json)) {
+  json.for_each_field([&](std::string_view key) {
     const auto* field = std::ranges::find_if(
-        fields, [&](const Field& known) { return known.owner == type && known.key == member.key; });
-    if (field == fields.end() || member.value.is_null()) continue;
-    try {
-      if (!member.value.is_array()) {
-        append_value(out, *field, member.value);
-        continue;
-      }
-      for (const element item : simdjson::dom::array(member.value)) append_value(out, *field, item);
-    } catch (const simdjson::simdjson_error&) {
-      throw Error(
-          ErrorKind::bad_input, "",
-          fmt::format("is not valid OTLP: \"{}\" has a value of the wrong type", field->key));
+        fields, [&](const Field& known) { return known.owner == type && known.key == key; });
+    if (field == fields.end()) return;
+    if (json.type() == JsonType::array) {
+      json.for_each_item([&] { append_value(out, *field, json, depth); });
+    } else if (json.type() != JsonType::other || !json.text().empty()) {
+      append_value(out, *field, json, depth);
     }
-  }
+  });
   return out;
 }
 
 }  // namespace
 
 bool is_json(std::string_view head) {
-  const std::string plain = plain_text(head.substr(0, 256));
-  std::string_view rest = trim(plain);
-  if (!rest.starts_with('{')) return false;
-  rest = trim(rest.substr(1));
-  return rest.starts_with("\"resourceProfiles\"") ||
-         (rest.starts_with("\"dictionary\"") && rest.find("Table\"") != std::string_view::npos);
+  const JsonOutline outline = json_outline(head);
+  const auto has_table = [&](const Field& field) {
+    return field.owner == dictionary && outline.mentions(field.key);
+  };
+  return outline.is_object &&
+         (outline.has_key("resourceProfiles") ||
+          (outline.has_key("dictionary") && std::ranges::any_of(fields, has_table)));
 }
 
-std::string json_to_protobuf(Input& input) {
-  PodVector<char> json;
-  for (TextInput source(input); source.append_to(json, size_t{4} << 20U);) {
-    if (json.size() >= simdjson::SIMDJSON_MAXSIZE_BYTES) break;
+std::string json_to_protobuf(Input& input, Diagnostics& diagnostics) {
+  JsonDocument document(input, diagnostics);
+  // An index into a table that is not whole would name the wrong thing, or nothing.
+  if (document.is_cut() || document.has_sequel()) {
+    throw Error(ErrorKind::bad_input, "",
+                document.is_cut() ? "is JSON that is cut short; copy or export it again"
+                                  : "holds several messages; if it has one on each line, part them "
+                                    "with `split -l 1`");
   }
-  json.reserve(json.size() + simdjson::SIMDJSON_PADDING);
-  std::fill_n(json.end(), simdjson::SIMDJSON_PADDING, ' ');
-
-  simdjson::dom::parser parser;
-  element root;
-  simdjson::error_code error = parser.allocate(json.size(), max_depth);
-  if (error == simdjson::SUCCESS) error = parser.parse(json.data(), json.size(), false).get(root);
-  if (error == simdjson::SUCCESS && root.is_object()) return encode_message(file, root);
-  throw Error(ErrorKind::bad_input, input.name(),
-              fmt::format("is not one whole JSON message ({}); it is cut short, or has one on each "
-                          "line, which `split -l 1` parts",
-                          simdjson::error_message(error)));
+  return encode_message(file, document.json(), 1);
 }
 
 }  // namespace profconv::otlp

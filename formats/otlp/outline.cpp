@@ -169,6 +169,7 @@ class OutlineReader {
       series.column = entry->second;
       if (!is_new) continue;
       types.push_back(type);
+      check_column_count(types.size());
       // What `samples` counts is told by the first period of a clock, so its own goes first.
       periods.insert(type.name == "samples" ? periods.begin() : periods.end(),
                      {type_of(series.header.period_type()), series.header.period()});
@@ -189,8 +190,8 @@ class OutlineReader {
 
   ColumnType type_of(const wire::Type& type) {
     const CodeTable& code = result_.dictionary.code;
-    return {repair_utf8(code.string(type.name_string(), diagnostics_)),
-            repair_utf8(code.string(type.unit_string(), diagnostics_))};
+    return column_type(code.string(type.name_string(), diagnostics_),
+                       code.string(type.unit_string(), diagnostics_));
   }
 
   [[noreturn]] void fail(const std::string& cause) const {

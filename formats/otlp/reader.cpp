@@ -23,6 +23,7 @@ class SampleDecoder {
       : outline_(outline),
         batch_(batch),
         locations_(outline.dictionary.code, batch),
+        texts_(batch),
         metrics_(outline.metrics.declare(batch)) {
     batch.extent = outline.extent;
     batch.writer = outline.writer;
@@ -46,10 +47,14 @@ class SampleDecoder {
 
  private:
   void begin_series(const Outline::Series& series) {
-    shared_.emplace(batch_, thread_keys);
-    for (const wire::Pair& pair : outline_.resources[series.resource].attribute()) {
-      outline_.dictionary.add_pair(pair, *shared_, batch_.diagnostics);
+    if (!of_resource_ || resource_ != series.resource) {
+      resource_ = series.resource;
+      of_resource_.emplace(texts_, thread_keys);
+      for (const wire::Pair& pair : outline_.resources[resource_].attribute()) {
+        outline_.dictionary.add_pair(pair, *of_resource_, batch_.diagnostics);
+      }
     }
+    shared_ = of_resource_;
     // Release 1.8 has another field under this number.
     if (outline_.has_old_samples) return;
     for (const int32_t index : series.header.attribute()) {
@@ -135,8 +140,11 @@ class SampleDecoder {
   const Outline& outline_;
   Batch& batch_;
   LocationStacks locations_;
+  AttributeTexts texts_;
   std::vector<std::optional<MetricId>> metrics_;
   std::unordered_map<int32_t, StackId> stacks_;
+  size_t resource_ = 0;
+  std::optional<SampleContext> of_resource_;
   std::optional<SampleContext> shared_;  // What the resource and the series give each sample.
   wire::Sample sample_;
   Fold paired_;  // Joins an event's count and its value, which are in two series.
@@ -160,7 +168,7 @@ class OtlpReader : public Reader {
  private:
   void read_first_pass() {
     if (is_json(input_->peek(detect_bytes))) {
-      from_json_ = Input::from_memory(input_->name(), json_to_protobuf(*input_));
+      from_json_ = Input::from_memory(input_->name(), json_to_protobuf(*input_, diagnostics));
       input_ = &*from_json_;
     }
     input_->allow_rewind();

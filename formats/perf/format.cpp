@@ -28,20 +28,33 @@ class BlockParser {
 
   void parse(const TextBlock& block) {
     bool has_modules = false;
-    for (Lines lines(block); lines.next();) {
+    Lines lines(block);
+    while (lines.next()) {
       const std::string_view line = trim_right(lines.line());
-      if (!lines.is_ended() && has_modules && !line.ends_with(')') && !trim(lines.line()).empty()) {
+      if (!lines.is_ended() && line.empty()) break;  // It may be the indent of a frame.
+      has_chains_ = has_chains_ || line.starts_with('\t');
+      if (!lines.is_ended() && has_modules && !line.ends_with(')')) {
         end_cut_sample(line, lines.number());
       } else if (!line.starts_with('\t') || !header_ || !chain_.add_frame(line)) {
         read_other_line(line, lines.number());
       }
       has_modules = has_modules || line.ends_with(')');
     }
+    if (block.is_last && header_ && !was_prose(*header_)) note_open_sample(lines);
     end_sample(StackId::root);
     skipped_.report(batch_.diagnostics);
   }
 
  private:
+  void note_open_sample(const Lines& last) {
+    // A sample on one line has no blank line after it.
+    if (header_->rest.empty() || has_chains_) {
+      note_open_end(batch_.diagnostics, last.number(), "the blank line that ends a sample");
+    } else if (!last.is_ended()) {
+      note_open_end(batch_.diagnostics, last.number());
+    }
+  }
+
   void read_other_line(std::string_view line, uint64_t number) {
     if (line.empty()) return end_sample(StackId::root);
     if (is_comment(line)) return;
@@ -60,15 +73,19 @@ class BlockParser {
       header_ = header;
       header_line_ = line;
       header_number_ = number;
+      unread_rest_ = header->rest;
     } else {
       if (header_ && was_prose(*header_)) end_sample(StackId::root);
-      skipped_.add(number, line, "is no part of a sample");
+      const bool is_frame = line.starts_with('\t') && starts_with_address(line);
+      skipped_.add(number, line,
+                   is_frame ? "is a frame that a blank or stray line parts from its sample"
+                            : "is no part of a sample");
     }
   }
 
   bool add_frame_or_source(std::string_view line) {
     if (chain_.add_frame(line)) return true;
-    if (chain_.empty() && line.starts_with("  ")) chain_.add_frame(header_->rest);
+    if (chain_.empty() && line.starts_with("  ")) chain_.add_frame(std::exchange(unread_rest_, {}));
     return chain_.add_source(line);
   }
 
@@ -139,6 +156,8 @@ class BlockParser {
   std::optional<Header> header_;  // Of the sample that is being read.
   std::string_view header_line_;
   uint64_t header_number_ = 0;
+  std::string_view unread_rest_;  // Of the header, until it has been tried as a frame.
+  bool has_chains_ = false;
 };
 
 class PerfReader : public Reader {

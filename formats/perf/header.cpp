@@ -11,7 +11,7 @@ namespace {
 constexpr int64_t second_ns = 1'000'000'000;
 
 std::optional<int64_t> parse_time(std::string_view word) {
-  const size_t point = word.find('.');
+  const size_t point = word.find_first_of(".,");
   if (!word.ends_with(':') || point == std::string_view::npos) return std::nullopt;
   const std::string_view whole = word.substr(0, point);
   const std::string_view fraction = word.substr(point + 1, word.size() - point - 2);
@@ -57,15 +57,28 @@ void parse_task(std::string_view text, Header& header) {
   header.command = text;
 }
 
+// A period is whole, so whatever else is in it parts groups of digits.
+std::optional<int64_t> take_grouped_period(std::string_view& text) {
+  std::string_view number = text.substr(0, text.find(':'));
+  take_last_word(number);
+  const std::string_view rest = trim(text.substr(number.size()));
+  if (!is_local_number(number) || !is_event(first_word(rest))) return std::nullopt;
+  text = rest;
+  std::string digits(number);
+  std::erase_if(digits, [](char c) { return !is_digit(c); });
+  return parse_integer(digits);
+}
+
 void parse_after_time(std::string_view text, Header& header) {
   std::string_view rest = text;
-  if (const std::string_view word = take_first_word(rest); all_digits(word)) {
-    const std::string_view next = first_word(rest);
-    // Or else it is an address.
-    if (next.empty() || is_event(next) || all_hex_digits(next)) {
-      header.period = parse_integer(word);
-      text = rest;
-    }
+  const std::string_view word = take_first_word(rest);
+  const std::string_view next = first_word(rest);
+  if (!all_digits(word) || !is_event(next)) header.period = take_grouped_period(text);
+  // Or else it is an address.
+  if (!header.period && all_digits(word) &&
+      (next.empty() || is_event(next) || all_hex_digits(next))) {
+    header.period = parse_integer(word);
+    text = rest;
   }
   if (is_event(first_word(text))) {
     header.event = take_first_word(text);

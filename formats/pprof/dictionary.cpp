@@ -60,6 +60,7 @@ class DictionaryReader {
     switch (fields_.number()) {
       case File::kColumnFieldNumber:
         if (wire::Type type; fields_.read(type)) *header_.add_column() = type;
+        check_column_count(static_cast<size_t>(header_.column_size()));
         break;
       case File::kPeriodTypeFieldNumber:
         fields_.read(*header_.mutable_period_type());
@@ -163,9 +164,13 @@ class DictionaryReader {
       const Patterns drop = whole_names("drop_frames", header_.drop_pattern_string());
       if (drop.empty()) return;
       const Patterns keep = whole_names("keep_frames", header_.keep_pattern_string());
+      IdCache<StringId, bool> is_dropped;
       for (CodeTable::Function& function : code().functions) {
-        const std::string_view name = without_arguments(code().string(function.name, diagnostics_));
-        function.is_dropped = !name.empty() && drop.match(name) && !keep.match(name);
+        if (!code().has_string(function.name)) continue;
+        function.is_dropped = is_dropped.get(id_at<StringId>(function.name), [&] {
+          const auto name = without_arguments(code().string(function.name, diagnostics_));
+          return !name.empty() && drop.match(name) && !keep.match(name);
+        });
       }
     } catch (const Error& error) {
       diagnostics_.warn("bad-drop-frames", fmt::format("no frames were dropped: {}", error.what()));
@@ -174,7 +179,8 @@ class DictionaryReader {
 
   void describe_columns() {
     const auto type_of = [&](const wire::Type& type) {
-      return ColumnType{text(type.name_string()), text(type.unit_string())};
+      return column_type(code().string(type.name_string(), diagnostics_),
+                         code().string(type.unit_string(), diagnostics_));
     };
     std::vector<ColumnType> types;
     for (const wire::Type& type : header_.column()) types.push_back(type_of(type));

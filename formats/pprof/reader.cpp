@@ -17,6 +17,7 @@ class SampleDecoder {
       : dictionary_(dictionary),
         batch_(batch),
         stacks_(dictionary.code, batch),
+        texts_(batch),
         metrics_(dictionary.metrics.declare(batch)) {}
 
   void decode(const MessageBlock& block) {
@@ -64,7 +65,7 @@ class SampleDecoder {
       const uint64_t id = std::exchange(location, dictionary_.locations[location]);
       if (location == IdPositions::absent) warn_undefined(batch_.diagnostics, "location", id);
     }
-    SampleContext context(batch_, thread_keys);
+    SampleContext context(texts_, thread_keys);
     for (const wire::Label& label : sample_.label()) {
       const bool is_number =
           label.text_string() == 0 && (label.has_number() || label.unit_string() != 0);
@@ -84,6 +85,7 @@ class SampleDecoder {
   const Dictionary& dictionary_;
   Batch& batch_;
   LocationStacks stacks_;
+  AttributeTexts texts_;
   std::vector<std::optional<MetricId>> metrics_;
   wire::Sample sample_;
   std::vector<Sample> rows_;

@@ -6,16 +6,18 @@
 
 namespace profconv::pstats {
 
-std::vector<std::string> name_choices(std::string_view name, std::string_view file, int64_t line) {
-  if (file.empty() || file == no_file) return {std::string(name)};
-  return {fmt::format("{} ({})", name, base_name(file)),
-          fmt::format("{} ({}:{})", name, base_name(file), line),
-          fmt::format("{} ({}:{})", name, file, line)};
+std::optional<std::string> name_choice(std::string_view name, std::string_view file, int64_t line,
+                                       size_t rank) {
+  const bool has_file = !file.empty() && file != no_file;
+  if (rank > (has_file ? 2 : 0)) return std::nullopt;
+  if (!has_file) return std::string(name);
+  if (rank == 0) return fmt::format("{} ({})", name, base_name(file));
+  return fmt::format("{} ({}:{})", name, rank == 1 ? base_name(file) : file, line);
 }
 
 std::string_view plain_name(std::string_view shown, std::string_view file, int64_t line) {
-  for (const std::string& ending : name_choices("", file, line)) {
-    if (shown.ends_with(ending)) return shown.substr(0, shown.size() - ending.size());
+  for (size_t rank = 0; const auto ending = name_choice("", file, line, rank); ++rank) {
+    if (shown.ends_with(*ending)) return shown.substr(0, shown.size() - ending->size());
   }
   return shown;
 }

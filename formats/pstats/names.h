@@ -1,9 +1,9 @@
 // How a pstats function, which is a file, a line and a name, is shown.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace profconv::pstats {
 
@@ -12,7 +12,8 @@ inline constexpr std::string_view no_file = "~";
 
 // "run (app.py)", then with the line, then with the whole path. The line comes only where it is
 // needed, as it changes with every edit.
-std::vector<std::string> name_choices(std::string_view name, std::string_view file, int64_t line);
+std::optional<std::string> name_choice(std::string_view name, std::string_view file, int64_t line,
+                                       size_t rank);
 
 // Undoes any of those.
 std::string_view plain_name(std::string_view shown, std::string_view file, int64_t line);

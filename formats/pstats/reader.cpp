@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "formats/common/call_graphs.h"
+#include "formats/common/input_limits.h"
 #include "formats/pstats/marshal.h"
 #include "formats/pstats/names.h"
 #include "libconvert/support/arithmetic.h"
@@ -115,13 +116,11 @@ class StatsReader {
 
   void name_functions() {
     const StringTable& strings = batch_.tables.strings;
-    std::vector<std::vector<std::string>> choices;
-    for (size_t at = 0; at < graph_.nodes.size(); ++at) {
+    const auto names = distinct_names(graph_.nodes.size(), [&](size_t at, size_t rank) {
       const Function key = keys_[id_at<FunctionId>(at)];
-      choices.push_back(name_choices(strings[key.name], strings[key.file], key.start_line));
-      if (choices.back().front().empty()) choices.back() = {"[unknown]"};
-    }
-    const std::vector<std::string> names = distinct_names(choices);
+      const auto name = name_choice(strings[key.name], strings[key.file], key.start_line, rank);
+      return name == "" ? "[unknown]" : name;
+    });
     for (size_t at = 0; at < graph_.nodes.size(); ++at) {
       Function function = keys_[id_at<FunctionId>(at)];
       function.name = batch_.string(names[at]);
@@ -146,7 +145,7 @@ class StatsReader {
 void read(Input& input, Batch& batch) {
   const std::optional<MetricId> metric = batch.metric(call_graph_metric("runtime", nanoseconds));
   if (!metric) return;
-  const PodVector<char> bytes = input.read_all();
+  const PodVector<char> bytes = input.read_all(max_pstats_bytes);
   const Marshalled data({bytes.data(), bytes.size()});
   const Object& stats = expect(&data.root(), Kind::dict, 0, "a dict of functions");
   if (data.size_bytes() < bytes.size()) {

@@ -23,7 +23,7 @@ FrameId read_frame(JsonReader& json, Tables& tables) {
   int64_t line = 0;
   json.for_each_field([&](std::string_view key) {
     if (key == "name") function.name = tables.strings.intern(json.text());
-    if (key == "file") function.file = tables.strings.intern(json.text());
+    if (key == "file") function.file = tables.strings.intern(json.detail());
     if (key == "line") line = json.integer();
   });
   if (function.name == StringId::empty) function.name = tables.strings.intern("(unnamed)");

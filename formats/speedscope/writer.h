@@ -10,7 +10,8 @@ inline Detail written_detail() {
           .time = TimeDetail::exact,
           .order = SampleOrder::by_thread_then_time,
           .threads = true,
-          .names = NameDetail::styled};
+          .names = NameDetail::styled,
+          .whole_stacks = true};
 }
 
 // The profile must have been loaded with that detail.

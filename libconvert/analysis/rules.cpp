@@ -1,17 +1,17 @@
 #include "libconvert/analysis/rules.h"
 
 #include <array>
-#include <cctype>
 #include <cmath>
 
 #include "libconvert/model/metric.h"
+#include "libconvert/support/text.h"
 #include "libconvert/support/units.h"
 #include "profconv/error.h"
 
 namespace profconv {
 namespace {
 
-std::optional<double> parse_bytes(std::string text) {
+std::optional<double> parse_bytes(std::string_view text) {
   // `b` comes last, as it ends all the others.
   static constexpr std::array<std::pair<std::string_view, double>, 9> units{{{"kib", 0x1p10},
                                                                              {"mib", 0x1p20},
@@ -22,11 +22,10 @@ std::optional<double> parse_bytes(std::string text) {
                                                                              {"gb", 1e9},
                                                                              {"tb", 1e12},
                                                                              {"b", 1}}};
-  for (char& letter : text)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+
   for (const auto& [suffix, factor] : units) {
     if (!text.ends_with(suffix)) continue;
-    const auto number = parse_number(std::string_view(text).substr(0, text.size() - suffix.size()));
+    const auto number = parse_number(text.substr(0, text.size() - suffix.size()));
     if (number && *number >= 0) return std::round(*number * factor);
   }
   return std::nullopt;
@@ -54,7 +53,7 @@ TotalRule TotalRule::parse(const std::string& text) {
   if (const auto duration_ns = parse_duration_ns(text)) {
     return {text, std::string(nanoseconds), static_cast<double>(*duration_ns)};
   }
-  if (const auto size_bytes = parse_bytes(text))
+  if (const auto size_bytes = parse_bytes(lower_case(text)))
     return {text, std::string(bytes_unit), *size_bytes};
   throw Error(ErrorKind::bad_option, "--max-total",
               "'" + text + "' is not a size, a time or a number, such as 500MB, 2s or 10000");

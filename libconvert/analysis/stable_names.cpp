@@ -31,12 +31,14 @@ std::string stable_name(std::string name) {
 void use_stable_names(Profile& profile) {
   Tables& tables = profile.tables;
   std::vector<FunctionId> functions(tables.functions.size());
+  IdCache<StringId, StringId> stable;
   bool changed = false;
   for (size_t index = 1; index < functions.size(); ++index) {
     Function function = tables.functions[id_at<FunctionId>(index)];
     for (StringId* text : {&function.name, &function.module}) {
-      if (*text != StringId::empty)
-        *text = tables.strings.intern(stable_name(std::string(tables.strings[*text])));
+      *text = stable.get(*text, [&] {
+        return tables.strings.intern(stable_name(std::string(tables.strings[*text])));
+      });
     }
     functions[index] = tables.functions.intern(function);
     changed = changed || index_of(functions[index]) != index;

@@ -8,8 +8,6 @@ namespace {
 
 using PartWeights = std::map<std::pair<std::string, int64_t>, int64_t>;
 
-int64_t id_of(const Thread& thread) { return thread.id != 0 ? thread.id : thread.java_id; }
-
 std::vector<Summary::Part> sorted_parts(const PartWeights& weights, int64_t whole) {
   std::vector<Summary::Part> parts;
   for (const auto& [key, weight] : weights) {
@@ -48,7 +46,8 @@ Summary summarize(const Profile& profile) {
 
   PartWeights threads;
   for (const auto& [id, weight] : by_thread) {
-    if (id != ThreadId::none) threads[{tables.name_of(id), id_of(tables.threads[id])}] += weight;
+    if (id != ThreadId::none)
+      threads[{tables.name_of(id), tables.threads[id].shown_id()}] += weight;
   }
   summary.threads = sorted_parts(threads, whole);
 

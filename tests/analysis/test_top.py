@@ -56,7 +56,7 @@ class TopTest(CommandTest):
                          [(name, own[name], total[name]) for name in "abcdef"])
 
     def test_a_very_deep_stack_is_summed(self):
-        self.assertEqual(self.rows("-", stdin=b"a;b;" * 100_000 + b"c 7\n"),
+        self.assertEqual(self.rows("-", stdin=b"a;b;" * 49_000 + b"c 7\n"),
                          [("c", 7, 7), ("a", 0, 7), ("b", 0, 7)])
 
     def test_rows_are_sorted_and_limited(self):
@@ -111,7 +111,8 @@ class TopTest(CommandTest):
                          ["'=1+2", "'+cmd", "'-[View draw]", "'@sum", 'say "a,b"'])
 
     def test_a_name_cannot_steer_the_terminal(self):
-        self.assertIn(r"a\x1b[2Jb", self.profconv("top", "-", stdin=TREE + b"a\x1b[2Jb 1\n").stdout)
+        trace = rb'[{"ph": "X", "name": "a\u001b[2Jb", "ts": 0, "dur": 1}]'
+        self.assertIn(r"a\x1b[2Jb", self.profconv("top", "-", stdin=trace).stdout)
 
     def test_long_names_fit_the_terminal(self):
         (self.dir / "wide.txt").write_text("start" + "日本" * 40 + "end 1\n", "utf-8")

@@ -46,6 +46,11 @@ class CallgrindTest(CommandTest):
 
 
 class ReadTest(CallgrindTest):
+    def test_xdebug_and_cachegrind_end_with_a_summary(self):
+        for header in b"creator: xdebug 3.1.0\n", b"desc: I1 cache: 32768 B\n":
+            self.assertEqual(self.total("-", "--strict", stdin=header + DIAMOND + b"summary: 50\n"), 50)
+            self.assertIn("cut short", self.profconv("top", "-", stdin=header + DIAMOND).stderr)
+
     def test_tables_are_exact_and_stacks_share_self_cost_by_caller(self):
         self.assertEqual(self.top("-", stdin=DIAMOND), {
             "main": (0, 5, 50), "left": (1, 2, 32), "right": (2, 3, 13), "shared": (7, 40, 40)})

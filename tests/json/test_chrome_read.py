@@ -58,7 +58,7 @@ class Nesting(JsonTest):
         self.assertLessEqual(max(stack.count(";") for stack in stacks), 10)
 
     def test_deep_nesting(self):
-        depth = 100_000
+        depth = 40_000
         trace = [event("B", "f", 0)] * depth + [event("E", "f", 1)] * depth
         self.assertEqual(self.read(trace), {";".join(["f"] * depth): 1000})
 

@@ -118,8 +118,9 @@ class ReadTest(PipedTest):
         self.assertIn("2 sample records were saved", self.said(cut))
 
     def test_a_length_is_not_trusted(self):
-        data = pprof(CPU, [("a", [1, 2])]) + b"\x32\xff\xff\xff\xff\x07"
-        self.assertIn("cut short", self.said(data))
+        data = pprof(CPU, [("a", [1, 2])]) + b"\x32\xff\xff\xff"
+        self.assertIn("cut short", self.said(data + b"\x07"))
+        self.assertIn("is damaged", self.said(data + b"\xff\x07"))
 
     def test_inlining_cannot_multiply_a_small_file(self):
         data = pprof(["n/count"], [("a", [1])]) + field(4, {1: 5, 4: [{1: 1000}] * 2000})

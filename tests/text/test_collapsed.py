@@ -31,6 +31,13 @@ class CollapsedTest(PipedTest):
         self.assertRegex(self.said(text), r"line 1: .*'Profiling\.\.\.'.* 4 more")
         self.said(text, "--strict", status=1)
 
+    def test_frames_with_blanks_are_not_taken_for_titles(self):
+        self.assertEqual(self.said("VM Thread 1\nrun (app.py) 2\nVM Thread;wait 3\nGC Thread 4\na;b 5\n;A title 6\n"), "")
+
+    def test_fractions_are_not_taken_for_digit_groups(self):
+        for other in "0.125", "1.5", "1000":
+            self.assertEqual(self.said(f"a;b 1.234\na;c {other}\n"), "")
+
     def test_fractions_and_exponents_add_up_exactly(self):
         self.assertEqual(self.read("a 1\na 0.1\na .2\nb 1.5e3\nb 25E-3\nc -2\nd 0.30000000000000004\n"),
                          {"a": Decimal("1.3"), "b": Decimal("1500.025"), "c": -2, "d": Decimal("0.3")})
@@ -57,6 +64,9 @@ class CollapsedTest(PipedTest):
     def test_the_guess_of_two_numbers_can_be_overruled(self):
         self.assertIn("--metric samples", self.said("main;worker 7 10\n"))
         self.assertEqual(self.read("main;worker 7 10\n", "--metric", "samples"), {"main;worker 7": 10})
+
+    def test_a_differential_with_a_trailer_stays_one(self):
+        self.assertEqual(self.read("a;b 1 2\na;c 3 4\na;d 5 6\nAll samples 21\n"), {"a;b": 2, "a;c": 4, "a;d": 6})
 
     def test_a_differential_that_is_cut_short_stays_one(self):
         text = "a;b 1 2\na;c 3 4\na;d 5 6\na;e 7"

@@ -104,6 +104,20 @@ class BpftraceTest(PipedTest):
         text = "@us[\n    f+1\n]: \n[0]          2 |@@    |\n[8K, 16K)  560 |@@@@@@|\n\nSome prose 12\n"
         self.assertEqual(self.read(text, "--strict"), {"f": 562})
 
+    def test_a_histogram_survives_blank_lines_and_tells_of_a_cut(self):
+        text = "@[\n  main+1\n]:\n[0]  3 |@@|\n[1]  4 |@@@|\n"
+        self.assertEqual(self.read(text.replace("\n", "\n\n"), "--strict"), {"main": 7})
+        self.assertIn("may be cut short", self.said(text))
+        self.assertRegex(self.said(text[:-3]), "warning: .*line 5")
+
+    def test_a_full_map_is_warned_of(self):
+        self.assertIn("stacks were lost", self.said("WARNING: Map full; can't update element.\n" + BPFTRACE))
+
+    def test_stats_with_digit_groups_are_not_misread(self):
+        text = "@[\n main+1\n]: count 2, average 1, total 2\n@[\n idle+1\n]: count 1,234, average 1, total 1,234\n"
+        self.assertEqual(self.read(text), {"main": 2})
+        self.assertRegex(self.said(text), "warning: .*line 6")
+
     def test_stats_have_a_count_and_a_total(self):
         for value in "count 3, average 4, total 12", "{ .count = 3, .average = 4, .total = 12 }":
             text = f"@[\n    f+1\n]: {value}\n"

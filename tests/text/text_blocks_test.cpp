@@ -40,6 +40,12 @@ TEST_CASE("UTF-16 is read in either order, with or without its mark", "[text]") 
   CHECK(numbered(bytes, block_bytes) == "1=main;load 2=\u00F6\U0001F525 3=z ");
 }
 
+TEST_CASE("colour codes are left out, wherever a block ends", "[text]") {
+  const size_t block_bytes = GENERATE(range(1, 20));
+  CHECK(numbered("\x1b[1;32ma\x1b(B\x1b[m\r\n\x1b[Kb\x1b!\x1b[\nc\x1b[1", block_bytes) ==
+        "1=a 2=b\x1b!\x1b[ 3=c\x1b[1 ");
+}
+
 TEST_CASE("a block ends only where a record does", "[text]") {
   Input input = Input::from_memory("input", "a\n 1\n 2\nb\n 3\nc\n 4\n 5\n 6\n");
   const auto starts_record = [](std::string_view, std::string_view after) {
