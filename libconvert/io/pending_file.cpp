@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cerrno>
 #include <chrono>
+#include <csignal>
 #include <cstdio>
 #include <filesystem>
 
@@ -46,6 +47,32 @@ std::string draft_beside(const std::string& target) {
                      std::chrono::system_clock::now().time_since_epoch().count());
 }
 
+File create_draft(const std::string& draft, const std::string& name) {
+  File file(open(draft.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, new_file_mode), name);
+  if (file.is_open()) return file;
+  if (errno != ENOENT) throw_system_error(name, "write it");
+  throw Error(ErrorKind::io, name,
+              fmt::format("cannot write it: there is no directory '{}'; create that first",
+                          directory_of(draft)));
+}
+
+// While a draft has a name, Ctrl-C must wait, or it would leave the draft behind.
+class HeldSignals {
+ public:
+  HeldSignals() {
+    sigset_t held;
+    sigemptyset(&held);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) sigaddset(&held, signal);
+    pthread_sigmask(SIG_BLOCK, &held, &before_);
+  }
+  HeldSignals(const HeldSignals&) = delete;
+  HeldSignals& operator=(const HeldSignals&) = delete;
+  ~HeldSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+ private:
+  sigset_t before_{};
+};
+
 }  // namespace
 
 PendingFile::PendingFile(const std::string& path) : name_(path == "-" ? "standard output" : path) {
@@ -63,47 +90,52 @@ PendingFile::PendingFile(const std::string& path) : name_(path == "-" ? "standar
   if (!file_.is_open()) throw_system_error(name_, "write it");
 }
 
-PendingFile::~PendingFile() {
-  if (!draft_.empty()) unlink(draft_.c_str());
-}
-
 void PendingFile::create() {
 #ifdef O_TMPFILE
   if (access("/proc/self/fd", X_OK) == 0) {
-    const int flags = O_TMPFILE | O_WRONLY | O_CLOEXEC;
+    const int flags = O_TMPFILE | O_RDWR | O_CLOEXEC;
     file_ = File(open(directory_of(target_).c_str(), flags, new_file_mode), name_);
-    if (file_.is_open()) return;
+    can_link_ = file_.is_open();
+    if (can_link_) return;
   }
 #endif
   const std::string draft = draft_beside(target_);
-  file_ = File(open(draft.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, new_file_mode), name_);
-  if (file_.is_open()) {
-    draft_ = draft;
-  } else if (errno == ENOENT) {
-    throw Error(ErrorKind::io, name_,
-                fmt::format("cannot write it: there is no directory '{}'; create that first",
-                            directory_of(target_)));
-  } else {
-    throw_system_error(name_, "write it");
-  }
+  const HeldSignals held;
+  file_ = create_draft(draft, name_);
+  unlink(draft.c_str());
 }
 
-// A link cannot replace a file, so the nameless file gets a draft's name and is then renamed.
-void PendingFile::link_to_draft() {
+// A file that has lost its name cannot get another, and is copied.
+void PendingFile::save_as(const std::string& draft) {
   const std::string self = fmt::format("/proc/self/fd/{}", file_.descriptor());
-  const std::string draft = draft_beside(target_);
-  if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, draft.c_str(), AT_SYMLINK_FOLLOW) != 0) {
-    throw_system_error(name_, "write it");
+  if (can_link_ &&
+      linkat(AT_FDCWD, self.c_str(), AT_FDCWD, draft.c_str(), AT_SYMLINK_FOLLOW) == 0) {
+    return file_.close();
   }
-  draft_ = draft;
+  File copy = create_draft(draft, name_);
+  if (struct stat status{}; fstat(file_.descriptor(), &status) == 0) {
+    fchmod(copy.descriptor(), status.st_mode & 0777U);
+  }
+  std::string block(size_t{1} << 20U, '\0');
+  for (uint64_t done = 0; const size_t size = file_.read_at(done, block.data(), block.size());
+       done += size) {
+    copy.write({block.data(), size});
+  }
+  copy.close();
 }
 
+// A link cannot replace a file, so the file gets a draft's name and is then renamed.
 void PendingFile::commit() {
-  if (!target_.empty() && draft_.empty()) link_to_draft();
-  file_.close();
-  if (target_.empty()) return;
-  if (std::rename(draft_.c_str(), target_.c_str()) != 0) throw_system_error(name_, "write it");
-  draft_.clear();
+  if (target_.empty()) return file_.close();
+  const std::string draft = draft_beside(target_);
+  const HeldSignals held;
+  try {
+    save_as(draft);
+    if (std::rename(draft.c_str(), target_.c_str()) != 0) throw_system_error(name_, "write it");
+  } catch (...) {
+    unlink(draft.c_str());
+    throw;
+  }
 }
 
 }  // namespace profconv
