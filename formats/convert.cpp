@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "libconvert/query/sources.h"
 #include "libconvert/support/text.h"
 #include "profconv/error.h"
 
@@ -150,8 +151,10 @@ Profile convert(const Conversion& conversion, Diagnostics& diagnostics) {
   Output output = open_output(conversion.output_path, conversion.inputs.paths);
   Profile profile = load_files(conversion.inputs, query, diagnostics);
   if (conversion.strict) fail_on_warnings(diagnostics);
-  format.write(profile, {.selection = query.selection, .shape = query.shape, .jobs = query.jobs},
-               output, diagnostics);
+  const WriteOptions options{
+      .selection = query.selection, .shape = query.shape, .jobs = query.jobs};
+  blame(profile.origins.empty() ? "" : profile.origins.front().name,
+        [&] { format.write(profile, options, output, diagnostics); });
   if (conversion.strict) fail_on_warnings(diagnostics);
   output.commit();
   return profile;

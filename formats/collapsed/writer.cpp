@@ -4,12 +4,14 @@
 #include <cmath>
 #include <utility>
 
+#include "libconvert/support/limits.h"
 #include "libconvert/support/units.h"
 
 namespace profconv::collapsed {
 namespace {
 
 constexpr size_t block_bytes = size_t{512} << 10U;
+constexpr size_t max_line_bytes = 100'000'000;
 
 // The text of each frame in use. The format has no escapes, so separators in a name are replaced.
 std::vector<std::string> frame_texts(const Tables& tables, bool annotate) {
@@ -155,6 +157,9 @@ void write(const Profile& profile, const WriteOptions& options, Output& output,
   visit_sorted(stacks, texts, [&](StackId stack, size_t length) {
     const auto weighs = [&](const Column& column) { return column.weights[index_of(stack)] != 0; };
     if (std::none_of(columns.begin(), columns.end(), weighs)) return;
+    if (length > max_line_bytes) {
+      throw_past_limit(max_line_bytes, "bytes in the text of one stack", "write another format");
+    }
     if (filled_bytes >= block_bytes) {
       blocks.emplace_back();
       filled_bytes = 0;

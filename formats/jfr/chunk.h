@@ -27,6 +27,8 @@ class Chunk {
     return type == nullptr ? 0 : events_[type->index].count;
   }
   [[nodiscard]] bool has_events() const { return event_count_ > 0; }
+  // Null unless profconv wrote the chunk.
+  [[nodiscard]] const Type* context_type() const { return context_type_; }
   // Indexed at first use.
   [[nodiscard]] const Pools& pools() const;
   [[nodiscard]] bool has_pools() const { return !checkpoints_.empty(); }
@@ -80,11 +82,12 @@ class Chunk {
   mutable ChunkBytes bytes_;
   TickClock clock_;
   std::optional<Metadata> metadata_;
+  const Type* context_type_ = nullptr;
   uint64_t event_count_ = 0;
   std::vector<EventList> events_;
   std::vector<size_t> checkpoints_;
-  std::vector<size_t>
-      milestones_;  // Where every so many events a record starts, and the last ends.
+  // Where every so many events a record starts, and the last ends.
+  std::vector<size_t> milestones_;
   Diagnostics record_damage_;
 
   mutable std::once_flag indexing_;

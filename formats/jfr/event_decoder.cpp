@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "formats/jfr/context_reader.h"
-#include "formats/jfr/own_types.h"
 #include "formats/jfr/site_reader.h"
 
 namespace profconv::jfr {
@@ -26,7 +25,7 @@ class EventDecoder {
         settings_(part.settings),
         lookahead_(lookahead),
         batch_(batch),
-        context_type_(chunk_.metadata().find(context_event)),
+        context_type_(chunk_.context_type()),
         // A context holds whatever its time, and a slice may reach into the window from before it.
         window_(context_type_ == nullptr ? batch.needs().window : TimeRange::all()),
         plans_(chunk_.metadata().types().size()) {}

@@ -7,7 +7,6 @@
 #include "formats/jfr/context_reader.h"
 #include "formats/jfr/event_decoder.h"
 #include "formats/jfr/event_metrics.h"
-#include "formats/jfr/own_types.h"
 #include "formats/jfr/scanner.h"
 #include "libconvert/support/ordered_work.h"
 
@@ -61,7 +60,7 @@ class SharedChunk {
                                                 settings_.other_event + ", not of time");
     }
     // In our own files an event depends on those before it.
-    if (chunk_->metadata().find(context_event) != nullptr) {
+    if (chunk_->context_type() != nullptr) {
       if (part == 0) decode_events({*chunk_, settings_}, lookahead, batch);
       return;
     }

@@ -5,7 +5,6 @@
 #include <map>
 #include <set>
 
-#include "formats/jfr/own_types.h"
 #include "libconvert/support/units.h"
 
 namespace profconv::jfr {
@@ -68,7 +67,7 @@ std::optional<Settings> read_settings(const Chunk& chunk) {
 
 std::string describe_writer(const Chunk& chunk, const Settings& settings) {
   const Metadata& metadata = chunk.metadata();
-  if (metadata.find(context_event) != nullptr) return "profconv";
+  if (chunk.context_type() != nullptr) return "profconv";
   if (is_from_profiler(chunk.header())) {
     const char* name =
         metadata.find("datadog.ExecutionSample") != nullptr ? "Datadog profiler" : "async-profiler";

@@ -4,7 +4,7 @@
 #include <queue>
 #include <tuple>
 
-#include "profconv/error.h"
+#include "libconvert/support/limits.h"
 
 namespace profconv::jfr {
 namespace {
@@ -112,8 +112,7 @@ std::vector<Spans::Moment> Spans::flatten(std::vector<Span> spans) {
   for (const Span& span : spans) {
     close_until(span.start_ns);
     if (!open.open(span.tag)) {
-      throw Error(ErrorKind::bad_input, "",
-                  "has more than 64 span tags open at once on one thread, which is the limit");
+      throw_past_limit(most_open_tags, "span tags open at once on one thread");
     }
     ends.emplace(span.end_ns, span.tag);
     mark(span.start_ns);

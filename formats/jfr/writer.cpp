@@ -2,17 +2,27 @@
 
 #include "formats/jfr/chunk_writer.h"
 #include "formats/jfr/event_choice.h"
+#include "libconvert/support/limits.h"
 
 namespace profconv::jfr {
 namespace {
 
 constexpr int64_t events_per_chunk = 100'000;
+constexpr int64_t max_repeated_events = 1'000'000'000;
 
 struct PendingChunk {
   TimeRange range;
   std::vector<Sample> samples{};
   int64_t events = 0;
 };
+
+void check_repeats(const Profile& profile, const EventChoice& choice) {
+  int64_t repeats = 0;
+  profile.samples.for_each([&](const Sample& sample) { repeats += choice.repeats_of(sample) - 1; });
+  if (repeats <= max_repeated_events) return;
+  throw_past_limit(max_repeated_events, "counted samples to write as JFR events",
+                   "write pprof, which stores a count as a number");
+}
 
 }  // namespace
 
@@ -21,6 +31,7 @@ void write(const Profile& profile, const WriteOptions& options, Output& output,
   const TimeRange selected = profile.selected_range();
   const TimeRange whole = selected.is_known() ? selected : TimeRange{0, 0};
   const EventChoice choice(profile.tables);
+  check_repeats(profile, choice);
 
   // As many chunks wait as can be encoded side by side. Their ranges join up to the whole.
   std::vector<PendingChunk> pending{{whole}};
