@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(profconv VERSION 0.1.0 LANGUAGES C CXX)
+project(profconv VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "converter and viewer for profiles, with a sampling profiler")
 
 option(PROFCONV_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PROFCONV_WERROR "Treat warnings as errors" OFF)
@@ -44,6 +45,9 @@ if(PROFCONV_SAMPLER)
 endif()
 add_subdirectory(cli)
 add_subdirectory(bench)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(packaging)
+endif()
 if(PROFCONV_TESTS)
   enable_testing()
   add_subdirectory(fuzz)

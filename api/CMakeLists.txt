@@ -2,12 +2,19 @@
 # the libraries that it is built from.
 add_library(profconv_api SHARED recording.cpp recording_builder.cpp)
 add_library(profconv::profconv ALIAS profconv_api)
-set_target_properties(profconv_api PROPERTIES
-  OUTPUT_NAME profconv EXPORT_NAME profconv VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+# A minor release may add fields to the public structs. Its soname therefore differs, so that the
+# loader refuses a program that was compiled for another layout.
+set_target_properties(profconv_api PROPERTIES OUTPUT_NAME profconv EXPORT_NAME profconv
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_compile_features(profconv_api PUBLIC cxx_std_20)
 target_include_directories(profconv_api PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(profconv_api PRIVATE profconv_formats)
+if(LINUX)
+  set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  target_link_options(profconv_api PRIVATE LINKER:--version-script=${exports})
+  set_property(TARGET profconv_api PROPERTY LINK_DEPENDS ${exports})
+endif()
 
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/profconv)

@@ -134,9 +134,10 @@ Recording::Warnings Recording::write(const std::string& path, const std::string&
   return state_->write(chosen, open_output(path, state_->paths));
 }
 
-std::string Recording::to_bytes(const std::string& format) const {
+std::string Recording::to_bytes(const std::string& format, Warnings* warnings) const {
   std::string bytes;
-  state_->write(output_format_named(format), Output::to_memory(bytes));
+  Warnings found = state_->write(output_format_named(format), Output::to_memory(bytes));
+  if (warnings != nullptr) *warnings = std::move(found);
   return bytes;
 }
 

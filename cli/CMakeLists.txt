@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 if(NOT PROFCONV_SAMPLER)
-  list(FILTER sources EXCLUDE REGEX "/cli/(record/|probes/|commands/(record|probes))")
+  list(FILTER sources EXCLUDE REGEX "/cli/(record/|commands/(record|probes))")
 endif()
 add_executable(profconv ${sources})
 set_target_properties(profconv PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

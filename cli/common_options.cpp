@@ -5,19 +5,34 @@
 #include "formats/table.h"
 
 namespace profconv::cli {
+namespace {
+
+// Of the formats that have a reader, or a writer.
+template <class Member>
+std::vector<std::string> format_names(Member Format::* ability) {
+  std::vector<std::string> names;
+  for (const Format& format : all_formats()) {
+    if (format.*ability) names.emplace_back(format.name);
+  }
+  return names;
+}
+
+}  // namespace
+
+void add_format_option(Parser& parser, std::string& name) {
+  parser.option("format", "NAME", name, "the output's format, whatever its extension");
+  parser.list_values(format_names(&Format::write));
+}
 
 void add_selection_options(Parser& parser, Selection& selection) {
   parser.section("Selection");
-  parser.option(
-      "metric", "NAME", selection.metric,
-      "cpu, cpu-time, wall, alloc, live, lock, nativemem, leak, nativelock, trace, time, or "
-      "the input's own name for one; `profconv info` lists them");
-  parser.option(
-      "weight", "count|value",
-      [&](const std::string& value) {
-        selection.weight =
-            to_choice("--weight", value, {"count", "value"}) == 0 ? Weight::count : Weight::value;
-      },
+  parser.option("metric", "NAME", selection.metric,
+                "a standard name, or the input's own; `profconv info` lists those");
+  parser.list_values({"cpu", "cpu-time", "wall", "alloc", "live", "lock", "nativemem", "leak",
+                      "nativelock", "trace", "time"});
+  parser.choice(
+      "weight", "KIND", {"count", "value"},
+      [&](size_t chosen) { selection.weight = static_cast<Weight>(chosen); },
       "samples, or what they are worth in nanoseconds or bytes");
   parser.option("from", "TIME", selection.from,
                 "start here: 90s, 1m30s, 25%, -10s (from the end), 10:03:05.5, ISO 8601 or epoch "
@@ -26,7 +41,7 @@ void add_selection_options(Parser& parser, Selection& selection) {
   parser.option("thread", "REGEX", selection.threads, "keep these threads, by name or id");
   parser.option("exclude-thread", "REGEX", selection.exclude_threads, "drop these threads");
   parser.option("label", "KEY=VALUE", selection.labels,
-                "keep samples with this label; also != =~ !~ < <= > >=; repeats must all hold");
+                "keep samples that pass every such test; also != =~ !~ < <= > >=");
   parser.option("include", "REGEX", selection.include, "keep stacks that have such a frame");
   parser.option("exclude", "REGEX", selection.exclude, "drop stacks that have such a frame");
   parser.option(
@@ -58,7 +73,8 @@ void add_frame_options(Parser& parser, Shape& shape) {
 
 void add_shape_options(Parser& parser, Shape& shape) {
   add_frame_options(parser, shape);
-  parser.option("group-by", "thread|label:KEY", shape.group_by, "add a root frame for it");
+  parser.option("group-by", "WHAT", shape.group_by, "add a root frame for it");
+  parser.list_values({"thread", "label:KEY"});
   parser.flag("reverse", shape.reverse, "start each stack at its leaf");
   parser.flag("annotate", shape.annotate,
               "tell interpreted, compiled and inlined frames apart: _[0] _[j] _[i]");
@@ -76,6 +92,7 @@ void add_run_options(Parser& parser, RunOptions& options) {
       "input-format", "NAME",
       [&](const std::string& value) { options.input_format = input_format_named(value).name; },
       "read the inputs as this, whatever they look like");
+  parser.list_values(format_names(&Format::open));
   parser.option(
       "jobs,j", "N",
       [&](const std::string& value) {

@@ -1,4 +1,4 @@
-// The groups of options that several subcommands share. Each starts a section of the help.
+// The groups of options that several subcommands share. Most start a section of the help.
 #pragma once
 
 #include <string>
@@ -16,6 +16,8 @@ struct RunOptions {
   bool quiet = false;
 };
 
+// `--format`, in the current section.
+void add_format_option(Parser& parser, std::string& name);
 void add_selection_options(Parser& parser, Selection& selection);
 // `--simple`, `--raw-names`, `--lines`, `--hide`, `--root` and `--skip`.
 void add_frame_options(Parser& parser, Shape& shape);

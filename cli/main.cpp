@@ -1,17 +1,29 @@
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include <csignal>
 #include <filesystem>
 #include <new>
 
 #include "cli/command.h"
 #include "cli/console.h"
-
 #include "libconvert/support/text.h"
 #include "profconv/error.h"
 
 namespace profconv::cli {
-
 namespace {
+
+// Neither of these reaches a command that `record` runs.
+void prepare_for_failing_writes() {
+  // Past `ulimit -f` a write then fails, and we can say so.
+  if (std::signal(SIGXFSZ, [](int) {}) == SIG_IGN) std::signal(SIGXFSZ, SIG_IGN);
+  // Or an output file would get the number of a closed stream, and what is meant for that.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) >= 0) continue;
+    open("/dev/null", (stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
+  }
+}
 
 std::vector<Command> all_commands() {
   return {
@@ -44,6 +56,10 @@ int run_command(const std::string& name, const std::vector<std::string>& argumen
   for (const Command& command : all_commands()) {
     if (command.name == name) return command.run(arguments);
     names.emplace_back(command.name);
+  }
+  if (name == "record" || name == "probes") {
+    throw Error(ErrorKind::bad_option, name,
+                "this build has no sampler, which needs Linux on x86-64");
   }
   std::error_code unknown;
   const std::string hint = std::filesystem::exists(name, unknown)
@@ -79,6 +95,7 @@ int run(const std::string& program, const std::vector<std::string>& arguments) {
 
 int main(int argc, char** argv) {
   using namespace profconv;
+  cli::prepare_for_failing_writes();
   try {
     return cli::run(argc > 0 ? argv[0] : "", {argv + std::min(argc, 1), argv + argc});
   } catch (const Error& error) {

@@ -5,11 +5,12 @@
 #include <algorithm>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
+#include <cstring>
 #include <map>
 #include <set>
-#include <sstream>
 
 #include "cli/console.h"
+#include "cli/help.h"
 #include "libconvert/support/text.h"
 #include "libconvert/support/units.h"
 #include "profconv/error.h"
@@ -21,23 +22,25 @@ namespace po = boost::program_options;
 struct Parser::State {
   struct Binding {
     std::function<void(const std::string&)> take;
-    bool repeatable = false;
+    bool is_repeatable = false;
   };
 
-  void add(const char* names, const char* value_name, const char* help, Binding binding) {
-    if (sections.empty()) sections.emplace_back("Options", help_columns);
-    if (value_name == nullptr) {
-      sections.back().add_options()(names, help);
+  void add(const char* names, const char* value_name, const char* text, Binding binding) {
+    const bool is_flag = *value_name == '\0';
+    if (is_flag) {
+      syntax.add_options()(names, "");
     } else {
-      sections.back().add_options()(names, po::value<std::string>()->value_name(value_name), help);
+      syntax.add_options()(names, po::value<std::string>());
     }
-    bindings[sections.back().options().back()->key("")] = std::move(binding);
-  }
-
-  [[nodiscard]] po::options_description all() const {
-    po::options_description merged(help_columns);
-    for (const po::options_description& section : sections) merged.add(section);
-    return merged;
+    const std::string name = syntax.options().back()->long_name();
+    const std::string_view rest = std::string_view(names).substr(name.size());
+    help.push_back({.section = section,
+                    .name = name,
+                    .short_name = std::string(rest.empty() ? rest : rest.substr(1)),
+                    .value_name = value_name,
+                    .text = text,
+                    .is_repeatable = binding.is_repeatable && !is_flag});
+    bindings[name] = std::move(binding);
   }
 
   [[nodiscard]] std::string explain_unknown(const std::string& given) const {
@@ -48,11 +51,12 @@ struct Parser::State {
     return fmt::format("there is no option '{}'{}", name, did_you_mean(name, names));
   }
 
-  static constexpr unsigned help_columns = 100;
   std::string command;
   std::string usage;
   std::string examples;
-  std::vector<po::options_description> sections;
+  std::string section = "Options";
+  po::options_description syntax;
+  std::vector<OptionHelp> help;
   std::map<std::string, Binding> bindings;
   std::vector<std::string>* operands = nullptr;
 };
@@ -66,12 +70,10 @@ Parser::Parser(std::string command, std::string usage, std::string examples)
 
 Parser::~Parser() = default;
 
-void Parser::section(const std::string& title) {
-  state_->sections.emplace_back(title, State::help_columns);
-}
+void Parser::section(const std::string& title) { state_->section = title; }
 
 void Parser::flag(const char* names, bool& target, const char* help) {
-  state_->add(names, nullptr, help, {[&target](const std::string&) { target = true; }, true});
+  state_->add(names, "", help, {[&target](const std::string&) { target = true; }, true});
 }
 
 void Parser::option(const char* names, const char* value_name, std::string& target,
@@ -90,17 +92,35 @@ void Parser::option(const char* names, const char* value_name,
   state_->add(names, value_name, help, {std::move(take), false});
 }
 
+void Parser::choice(const char* names, const char* value_name,
+                    const std::vector<std::string>& choices, std::function<void(size_t)> take,
+                    const char* help) {
+  const std::string name = "--" + std::string(names, std::strcspn(names, ","));
+  option(
+      names, value_name,
+      [name, choices, take = std::move(take)](const std::string& value) {
+        take(to_choice(name, value, choices));
+      },
+      help);
+  list_values(choices);
+}
+
+void Parser::list_values(std::vector<std::string> values) {
+  state_->help.back().values = std::move(values);
+}
+
 void Parser::operands(std::vector<std::string>& target) { state_->operands = &target; }
 
 bool Parser::parse(const std::vector<std::string>& arguments) {
   bool wants_help = false;
+  section("General");
   flag("help,h", wants_help, "print this help");
-  const po::options_description all = state_->all();
+
   std::vector<po::option> given;
   try {
     const int style =
         po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
-    given = po::command_line_parser(arguments).options(all).style(style).run().options;
+    given = po::command_line_parser(arguments).options(state_->syntax).style(style).run().options;
   } catch (const po::unknown_option& error) {
     fail(state_->explain_unknown(error.get_option_name()));
   } catch (const po::error& error) {
@@ -109,14 +129,7 @@ bool Parser::parse(const std::vector<std::string>& arguments) {
 
   if (std::any_of(given.begin(), given.end(),
                   [](const auto& each) { return each.string_key == "help"; })) {
-    std::ostringstream help;
-    const auto without_last_newline = [](const std::string& text) {
-      return text.substr(0, text.find_last_not_of('\n') + 1);
-    };
-    help << without_last_newline(state_->usage) << '\n'
-         << all << '\n'
-         << without_last_newline(state_->examples) << '\n';
-    print_result(help.str());
+    print_result(render_help(state_->usage, state_->help, state_->examples));
     return false;
   }
   std::set<std::string> seen;
@@ -134,7 +147,7 @@ bool Parser::parse(const std::vector<std::string>& arguments) {
     if (is_next_option || (value.empty() && !each.value.empty() && each.string_key != "title")) {
       fail(fmt::format("--{} needs a value", each.string_key));
     }
-    if (!binding.repeatable && !seen.insert(each.string_key).second) {
+    if (!binding.is_repeatable && !seen.insert(each.string_key).second) {
       fail(fmt::format("--{} can be given only once", each.string_key));
     }
     binding.take(value);

@@ -28,6 +28,11 @@ class Parser {
   // `take` gets the value, if one was given, and throws `ErrorKind::bad_option` if it is wrong.
   void option(const char* names, const char* value_name,
               std::function<void(const std::string&)> take, const char* help);
+  // `take` gets the place of the value among `choices`.
+  void choice(const char* names, const char* value_name, const std::vector<std::string>& choices,
+              std::function<void(size_t)> take, const char* help);
+  // Shows the usual values of the last option in the help, and so offers them in the shells.
+  void list_values(std::vector<std::string> values);
   // What is not an option, and all after `--`.
   void operands(std::vector<std::string>& target);
 

@@ -36,5 +36,3 @@ endfunction()
 
 add_agent(profconv_agent)
 add_agent(profconv_agent_heap agent/allocator_hooks.cpp)
-install(FILES ${PROJECT_SOURCE_DIR}/include/profconv/annotate.h
-  DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/profconv)

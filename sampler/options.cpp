@@ -40,27 +40,34 @@ EventSpec parse_probe(const std::string& text, EventKind kind) {
   Fields parts(text);
   EventSpec spec{.text = std::string(parts.next('@')), .kind = kind, .period = 1};
   spec.file = parts.rest();
-  if (spec.text.ends_with(':') ||
+  if (spec.text.ends_with(':') || text.ends_with('@') ||
       (kind == EventKind::usdt && std::ranges::count(spec.text, ':') != 2)) {
     throw Error(ErrorKind::bad_option, "",
-                fmt::format("'{}' is not a probe; write usdt:PROVIDER:NAME or func:NAME", text));
+                fmt::format("'{}' is not a probe; write usdt:PROVIDER:NAME or func:NAME, and "
+                            "perhaps @FILE after it",
+                            text));
   }
   return spec;
 }
 
 }  // namespace
 
+std::vector<std::string> event_names() {
+  std::vector<std::string> names;
+  for (const EventSpec& spec : named_events()) names.push_back(spec.text);
+  return names;
+}
+
 EventSpec parse_event(const std::string& text) {
   if (text.starts_with("usdt:")) return parse_probe(text, EventKind::usdt);
   if (text.starts_with("func:")) return parse_probe(text, EventKind::function);
-  std::vector<std::string> names;
   for (EventSpec& spec : named_events()) {
     if (spec.text == text) return std::move(spec);
-    names.push_back(spec.text);
   }
   if (std::ranges::count(text, ':') == 1 && text.find_first_of("/.") == std::string::npos) {
     return {text, EventKind::tracepoint, PERF_TYPE_TRACEPOINT, 0, 1};
   }
+  const std::vector<std::string> names = event_names();
   throw Error(ErrorKind::bad_option, "",
               fmt::format("there is no event '{}'{}; choose from {}, usdt:PROVIDER:NAME, "
                           "func:NAME, or a tracepoint as GROUP:NAME",

@@ -29,6 +29,8 @@ struct EventSpec {
   [[nodiscard]] bool is_timed() const { return kind == EventKind::cpu || kind == EventKind::wall; }
 };
 
+// Those that take no argument.
+std::vector<std::string> event_names();
 // Throws a usage error for a name that no kernel knows.
 EventSpec parse_event(const std::string& text);
 

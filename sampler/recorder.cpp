@@ -127,7 +127,7 @@ void Recorder::report_gaps(const RecordSummary& summary, Loss losses,
   if (losses.records > 0) {
     diagnostics.warn("lost-samples",
                      fmt::format("{} records did not fit in the buffers, so totals are too low; "
-                                 "sample less often, or lower --stack-size",
+                                 "sample less often, or lower --stack-copy",
                                  format_count(losses.records)));
   }
   if (losses.throttlings > 0) {
@@ -162,7 +162,7 @@ void Recorder::report_gaps(const RecordSummary& summary, Loss losses,
             : "nothing was sampled; the event did not happen, or less often than --period");
   } else if (summary.totals.truncated > 5 + summary.totals.samples / 20) {
     diagnostics.note("truncated-stacks",
-                     "many stacks are cut; if they are deep, raise --stack-size (with timers it "
+                     "many stacks are cut; if they are deep, raise --stack-copy (with timers it "
                      "can be twice as high), or keep frame pointers");
   }
 }

@@ -18,7 +18,10 @@ Signals::Signals() {
     const bool is_under_nohup = number == SIGHUP && action.sa_handler == SIG_IGN;
     if (!is_under_nohup) sigaddset(&taken, number);
   }
-  pthread_sigmask(SIG_BLOCK, &taken, &old_mask_);
+  // A closed pipe is to fail the write, not to kill us under the command.
+  sigset_t blocked = taken;
+  sigaddset(&blocked, SIGPIPE);
+  pthread_sigmask(SIG_BLOCK, &blocked, &old_mask_);
   file_ = File(signalfd(-1, &taken, SFD_CLOEXEC | SFD_NONBLOCK), "signals");
   if (!file_.is_open()) throw_system_error("", "watch for signals");
 }

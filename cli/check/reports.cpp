@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "cli/tables/records.h"
 #include "formats/common/markup_text.h"
@@ -91,8 +92,14 @@ std::string markdown_report(const CheckResult& result) {
   return text;
 }
 
+std::string escape_lines(const std::string& text) {
+  std::string escaped;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) escaped += escape_markup(line) + '\n';
+  return escaped;
+}
+
 std::string junit_report(const CheckResult& result) {
-  const auto attribute = [](std::string_view text) { return escape_markup(one_line(text)); };
   const auto count = [&](Outcome outcome) {
     return std::ranges::count(result.verdicts, outcome, &Verdict::outcome);
   };
@@ -102,12 +109,12 @@ std::string junit_report(const CheckResult& result) {
       "skipped=\"{}\">\n",
       result.verdicts.size(), count(Outcome::broken), count(Outcome::inconclusive));
   for (const Verdict& verdict : result.verdicts) {
-    xml += fmt::format(R"(<testcase classname="{}" name="{}">)", attribute(result.input),
-                       attribute(verdict.rule));
-    const std::string summary = attribute(verdict.summary);
+    xml += fmt::format(R"(<testcase classname="{}" name="{}">)", escape_markup(result.input),
+                       escape_markup(verdict.rule));
+    const std::string summary = escape_markup(verdict.summary);
     if (verdict.outcome == Outcome::broken) {
       xml += fmt::format("<failure message=\"{}\">\n{}</failure>", summary,
-                         escape_markup(findings_text(verdict, result.measure, SIZE_MAX)));
+                         escape_lines(findings_text(verdict, result.measure, SIZE_MAX)));
     } else if (verdict.outcome == Outcome::inconclusive) {
       xml += fmt::format(R"(<skipped message="{}"/>)", summary);
     } else {

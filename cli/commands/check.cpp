@@ -35,8 +35,8 @@ struct CheckOptions {
 void add_options(Parser& parser, CheckOptions& options) {
   parser.operands(options.paths);
   parser.section("Rules");
-  parser.option("max-share", "RE=PERCENT", options.shares,
-                "the most that stacks with a matching frame may take; repeatable");
+  parser.option("max-share", "REGEX=PERCENT", options.shares,
+                "the most that stacks with a matching frame may take");
   parser.option("max-total", "LIMIT", options.totals,
                 "the most that all may take: 500MB, 2s or a number");
   parser.option(
@@ -46,9 +46,9 @@ void add_options(Parser& parser, CheckOptions& options) {
       },
       "the most points by which any function's share may grow, beyond noise");
   parser.option("baseline", "FILE", options.baselines,
-                "a run to compare with, or a directory of them; repeatable");
+                "a run to compare with, or a directory of them");
   parser.option("report", "FILE", options.reports,
-                "also write Markdown (.md), JUnit XML (.xml) or JSON (.json); repeatable");
+                "also write Markdown (.md), JUnit XML (.xml) or JSON (.json)");
   add_input_options(parser, options.input);
 }
 

@@ -31,8 +31,7 @@ int run(const std::vector<std::string>& arguments) {
       "output,o", "FILE", conversion.output_path,
       "its extension gives the format, and a further .gz compresses; - is standard output");
   parser.option("out-dir", "DIR", out_dir, "convert each input alone into DIR, with an index.html");
-  parser.option("format", "NAME", conversion.output_format,
-                "html, svg, collapsed, jfr, pprof, chrome, speedscope, otlp, callgrind or pstats");
+  add_format_option(parser, conversion.output_format);
   add_selection_options(parser, conversion.query.selection);
   add_shape_options(parser, conversion.query.shape);
   add_run_options(parser, options);

@@ -1,5 +1,6 @@
 // profconv diff: what changed between two profiles.
 #include <algorithm>
+#include <array>
 
 #include "cli/command.h"
 #include "cli/console.h"
@@ -25,7 +26,7 @@ struct DiffOptions {
   std::string output_format;
   bool absolute = false;
   std::string by;
-  std::string sort;
+  std::optional<RowOrder> order;
   TableOptions table;
   InputOptions input;
 };
@@ -35,11 +36,18 @@ void add_options(Parser& parser, DiffOptions& options) {
   parser.section("Output");
   parser.option("output,o", "FILE", options.output_path,
                 "write a differential graph or collapsed text, in place of the table");
-  parser.option("format", "NAME", options.output_format, "html, svg or collapsed");
+  parser.option("format", "NAME", options.output_format,
+                "the output's format, whatever its extension");
+  parser.list_values({"html", "svg", "collapsed"});
   parser.flag("absolute", options.absolute, "compare weights as they are, not as shares");
   parser.section("Table");
-  parser.option("by", "WHAT", options.by, "function (default), line, module, thread or label:KEY");
-  parser.option("sort", "COLUMN", options.sort, "the change of self (default) or total, or name");
+  add_row_key_option(parser, options.by);
+  parser.choice(
+      "sort", "COLUMN", {"self", "total", "name"},
+      [&](size_t chosen) {
+        options.order = std::array{RowOrder::self, RowOrder::total, RowOrder::name}.at(chosen);
+      },
+      "the change that orders the rows (default: self)");
   add_table_options(parser, options.table);
   add_selection_options(parser, options.input.query.selection);
   add_shape_options(parser, options.input.query.shape);
@@ -62,10 +70,7 @@ void print_table(const Parser& parser, DiffOptions& options) {
     parser.fail("--format, --reverse and --group-by are for a graph; add -o FILE");
   }
   ChangeOptions how{.by_share = !options.absolute};
-  if (!options.sort.empty()) {
-    const std::vector<RowOrder> orders{RowOrder::self, RowOrder::total, RowOrder::name};
-    how.order = orders[to_choice("--sort", options.sort, {"self", "total", "name"})];
-  }
+  how.order = options.order.value_or(how.order);
   const std::string by = options.by.empty() ? "function" : options.by;
   const RowKey row_key = to_row_key(by);
   ask_for(row_key, options.input.query);
@@ -85,7 +90,7 @@ void print_table(const Parser& parser, DiffOptions& options) {
 
 void write_graph(const Parser& parser, DiffOptions& options) {
   const TableOptions& table = options.table;
-  if (table.json || table.csv || table.rows || !options.by.empty() || !options.sort.empty()) {
+  if (table.json || table.csv || table.rows || !options.by.empty() || options.order) {
     parser.fail("--by, --sort, -n, --json and --csv are for the table; leave out -o");
   }
   const Format& format = output_format_for(options.output_path, options.output_format);

@@ -21,9 +21,9 @@ constexpr const char* usage =
 
 Lists static (USDT) probes. `profconv record --event usdt:PROVIDER:NAME` takes a stack at each hit.)";
 
-constexpr const char* examples =
-    "  profconv probes /usr/bin/python3\n"
-    "  profconv probes --pid 4242 --match '^hotspot:gc'\n";
+constexpr const char* examples = R"(Examples:
+  profconv probes /usr/bin/python3
+  profconv probes --pid 4242 --match '^hotspot:gc')";
 
 struct Row {
   int64_t id;  // Its place in the whole list, whatever the filter.
@@ -88,7 +88,7 @@ int run(const std::vector<std::string>& arguments) {
         pid = static_cast<int>(std::min<unsigned>(to_whole_number("--pid", value, 1), INT_MAX));
       },
       "a running process, with its libraries");
-  parser.option("match", "RE", patterns, "only where PROVIDER:NAME, module or function matches");
+  parser.option("match", "REGEX", patterns, "only where PROVIDER:NAME, module or function matches");
   parser.flag("json", json, "print JSON");
   if (!parser.parse(arguments)) return exit_done;
   if (paths.size() + (pid != 0 ? 1 : 0) != 1) parser.fail("give either one binary, or --pid");
@@ -112,7 +112,7 @@ int run(const std::vector<std::string>& arguments) {
 }  // namespace
 
 Command probes_command() {
-  return {"probes", "List the static probes of a binary or process", run};
+  return {"probes", "list the static probes of a binary or process", run};
 }
 
 }  // namespace profconv::cli

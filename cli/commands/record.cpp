@@ -35,21 +35,31 @@ std::string describe(const sampler::RecordSummary& summary, const std::string& p
 
 // `recorder` outlives a failure, since the command must still be waited for.
 void record(const RecordRequest& request, std::optional<sampler::Recorder>& recorder) {
-  const RunOptions reporting{.quiet = request.quiet};
   RecordingFile file(request.output_path, request.output_format);
-  run_reporting(reporting,
+  run_reporting({.quiet = request.quiet},
                 [&](Diagnostics& diagnostics) { recorder.emplace(request.options, diagnostics); });
   if (request.options.pid != 0 && !request.quiet) {
     print_message(fmt::format("recording process {}; Ctrl-C ends it", request.options.pid));
   }
   sampler::RecordSummary summary;
-  run_reporting(reporting, [&](Diagnostics& diagnostics) {
+  Diagnostics diagnostics;
+  try {
     summary = recorder->record(file, diagnostics);
     file.finish(summary.has_late_jit_maps, diagnostics);
-  });
-  if (request.quiet) return;
-  print_message(describe(summary, request.output_path));
-  if (recorder->is_command_running()) print_message("waiting for the command to end");
+  } catch (const Error& error) {
+    const std::optional<std::string> kept = file.give_up();
+    if (!kept) throw;
+    throw Error(error.kind(), "",
+                fmt::format("{}; what was recorded is kept as {}", error.what(), *kept));
+  }
+  print_diagnostics(diagnostics, request.quiet);
+  if (!request.quiet) {
+    print_message(describe(summary, request.output_path));
+    if (recorder->is_command_running()) print_message("waiting for the command to end");
+  }
+  if (request.strict && diagnostics.has_warnings()) {
+    throw Error(ErrorKind::bad_input, "", "a warning is an error under --strict");
+  }
 }
 
 int run(const std::vector<std::string>& arguments) {
@@ -71,6 +81,6 @@ int run(const std::vector<std::string>& arguments) {
 
 }  // namespace
 
-Command record_command() { return {"record", "Sample a command or a running process", run}; }
+Command record_command() { return {"record", "sample a command or a running process", run}; }
 
 }  // namespace profconv::cli

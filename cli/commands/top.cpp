@@ -24,14 +24,11 @@ int run(const std::vector<std::string>& arguments) {
   InputOptions input;
   parser.operands(paths);
   parser.section("Table");
-  parser.option("by", "WHAT", by, "function (default), line, module, thread or label:KEY");
-  parser.option(
-      "sort", "COLUMN",
-      [&](const std::string& value) {
-        order = static_cast<RowOrder>(
-            to_choice("--sort", value, {"self", "total", "calls", "average", "name"}));
-      },
-      "self (default), total, calls, average or name");
+  add_row_key_option(parser, by);
+  parser.choice(
+      "sort", "COLUMN", {"self", "total", "calls", "average", "name"},
+      [&](size_t chosen) { order = static_cast<RowOrder>(chosen); },
+      "the order of the rows (default: self)");
   add_table_options(parser, table);
   add_input_options(parser, input);
   if (!parser.parse(arguments)) return exit_done;

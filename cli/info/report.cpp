@@ -112,8 +112,8 @@ void describe_metric(Record& record, const Summary::MetricTotal& total) {
   record.text("name", metric.name).nested("other_names", json_strings(other_names(metric)));
   number_or_null(record, "count", metric.has_count, total.count, metric.decimals);
   number_or_null(record, "value", metric.has_value, total.value, metric.decimals);
-  record.text("unit", metric.has_value ? metric.unit : "")
-      .text("weight", weight_name(total.weight));
+  metric.has_value ? record.text("unit", metric.unit) : record.missing("unit");
+  record.text("weight", weight_name(total.weight));
   number_or_null(record, "period", metric.period != 0, metric.period);
   record.flag("estimated_stacks", metric.estimated_stacks);
 }

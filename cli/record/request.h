@@ -13,6 +13,7 @@ struct RecordRequest {
   sampler::RecordOptions options{};
   std::string output_path{};
   std::string output_format{};
+  bool strict = false;
   bool quiet = false;
 };
 

@@ -7,6 +7,14 @@
 #include "libconvert/analysis/stable_names.h"
 
 namespace profconv::cli {
+namespace {
+
+// In the order of `RowKey::Kind`.
+std::vector<std::string> row_key_names() {
+  return {"function", "line", "module", "thread", "label:KEY"};
+}
+
+}  // namespace
 
 size_t TableOptions::shown_of(size_t count) const {
   constexpr unsigned rows_for_people = 20;
@@ -26,13 +34,17 @@ void check_table_options(const Parser& parser, const TableOptions& options) {
   if (options.json && options.csv) parser.fail("give --json or --csv, not both");
 }
 
+void add_row_key_option(Parser& parser, std::string& by) {
+  parser.option("by", "WHAT", by, "what a row stands for (default: function)");
+  parser.list_values(row_key_names());
+}
+
 RowKey to_row_key(const std::string& value) {
   constexpr std::string_view label = "label:";
   if (value.starts_with(label) && value.size() > label.size()) {
     return {RowKey::Kind::label, value.substr(label.size())};
   }
-  return {static_cast<RowKey::Kind>(
-      to_choice("--by", value, {"function", "line", "module", "thread", "label:KEY"}))};
+  return {static_cast<RowKey::Kind>(to_choice("--by", value, row_key_names()))};
 }
 
 Profile InputOptions::load(std::vector<std::string> paths, Diagnostics& diagnostics) const {

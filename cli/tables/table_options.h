@@ -24,7 +24,8 @@ void add_table_options(Parser& parser, TableOptions& options);
 // After parsing.
 void check_table_options(const Parser& parser, const TableOptions& options);
 
-// "function", "line", "module", "thread" or "label:KEY".
+// Adds `--by` to the current section. `to_row_key` reads its value.
+void add_row_key_option(Parser& parser, std::string& by);
 RowKey to_row_key(const std::string& value);
 
 // What to read, and how.

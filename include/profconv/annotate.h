@@ -3,10 +3,12 @@
  * stay in production code. All are thread-safe. */
 #pragma once
 
-#include <dlfcn.h>
 #include <stddef.h>
+#ifdef __linux__
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
+#endif
 
 #ifdef __cplusplus
 #define PROFCONV_INLINE inline
@@ -36,6 +38,7 @@ struct profconv_agent_v1 {
   void (*freed)(const void* block);
 };
 
+#ifdef __linux__
 extern const struct profconv_agent_v1* profconv_agent;
 __attribute__((weak, visibility("hidden"))) const struct profconv_agent_v1* profconv_agent;
 
@@ -47,6 +50,10 @@ __attribute__((constructor(101))) static void profconv_find_agent(void) {
     if (library) profconv_agent = (const struct profconv_agent_v1*)dlsym(library, "profconv_v1");
   }
 }
+#else
+/* There is no recorder for this system, so every call does nothing. */
+static const struct profconv_agent_v1* const profconv_agent = NULL;
+#endif
 
 /* Labels this thread's samples and allocations from now on. Both texts are copied. A label that
  * does not fit in `profconv_labels` is left out, and the recorder warns of it. */

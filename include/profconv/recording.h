@@ -21,7 +21,7 @@ namespace profconv {
 // only what that use needs. Cheap to copy, and safe to use from several threads.
 class Recording {
  public:
-  // Set the fields of these structs by name: more may be added.
+  // Set and read the fields of these structs by name: more may be added at the end.
   struct Frame {
     std::string function{};
     std::string module{};
@@ -70,7 +70,7 @@ class Recording {
 
   // In the format of that name, or else by the extension. The file appears whole or not at all.
   Warnings write(const std::string& path, const std::string& format = {}) const;
-  [[nodiscard]] std::string to_bytes(const std::string& format) const;
+  [[nodiscard]] std::string to_bytes(const std::string& format, Warnings* warnings = nullptr) const;
 
  private:
   friend class RecordingBuilder;
