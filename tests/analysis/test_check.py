@@ -134,7 +134,7 @@ class CheckTest(CommandTest):
         self.assertIn(f"- `` {name} ``: ", (self.dir / "r.md").read_text())
         suite = ElementTree.parse(self.dir / "r.xml").find("testsuite")
         self.assertEqual([suite.get(key) for key in ("tests", "failures", "skipped")], ["2", "1", "0"])
-        self.assertIn(name, suite.find("testcase/failure").text)
+        self.assertIn(f"  {name}", suite.find("testcase/failure").text.splitlines())
         report = json.loads((self.dir / "r.json").read_text())
         self.assertEqual(list(report), "metric weight unit total input baselines outcome rules".split())
         finding = report["rules"][1]["findings"][0]

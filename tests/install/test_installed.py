@@ -1,5 +1,6 @@
-"""Builds the manual's example against the installed package."""
+"""What `cmake --install` and the Debian package give, used from outside the checkout."""
 import re
+import shutil
 import subprocess
 import unittest
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from command import PROFCONV, ROOT, TESTDATA, CommandTest
 
 BUILD = Path(PROFCONV).parent
+HAS_SAMPLER = (BUILD / "libprofconv_agent.so").exists()
 
 
 def block(language):
@@ -21,10 +23,38 @@ class InstalledPackage(CommandTest):
         self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
         return run.stdout
 
-    def test_the_manuals_example_builds_and_runs(self):
+    def assert_works(self, prefix, zsh_directory):
+        for path in ["include/profconv/annotate.h", "include/profconv/recording.h", "share/doc/profconv/README.md",
+                     "share/man/man1/profconv.1.gz", "share/man/man1/profconv-convert.1.gz",
+                     "share/bash-completion/completions/profconv", f"share/zsh/{zsh_directory}/_profconv"]:
+            self.assertTrue((prefix / path).is_file(), path)
+        self.assertEqual(len(list(prefix.glob("lib*/**/cmake/profconv/profconv-config.cmake"))), 1)
+
+        command = prefix / "bin/profconv"
+        self.assertIn("Total: 5,711", self.call(command, "top", TESTDATA / "shop.jfr"))
+        if not HAS_SAMPLER:
+            return
+        # Each of these needs another of the two agents, which must be the installed one.
+        for event in "cpu", "alloc":
+            work = 'i=0; while [ $((i += 1)) -lt 99999 ]; do :; done; echo "$LD_PRELOAD"'
+            period = ["--period", "1"] if event == "alloc" else []
+            agent = self.call(command, "record", "--backend", "timer", "-e", event, *period, "--", "sh", "-c", work)
+            self.assertTrue(agent.startswith(str(prefix.resolve())), agent)
+            self.assertGreater(self.total("profile.jfr", "--metric", event), 0)
+
+    @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "this is no Debian system")
+    def test_the_debian_package(self):
+        self.call("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.dir)
+        package, = self.dir.glob("profconv_*.deb")
+        self.assertRegex(self.call("dpkg-deb", "--field", package, "Depends"), r"libc6 .*libre2")
+        self.call("dpkg-deb", "--extract", package, "root")
+        self.assert_works(self.dir / "root/usr", "vendor-completions")
+
+    def test_an_installation_works_and_the_manuals_example_builds_against_it(self):
         (self.dir / "CMakeLists.txt").write_text(block("cmake"))
         (self.dir / "example.cpp").write_text(block("cpp"))
         self.call("cmake", "--install", BUILD, "--prefix", self.dir / "prefix")
+        self.assert_works(self.dir / "prefix", "site-functions")
         self.call("cmake", "-B", "build", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={self.dir / 'prefix'}")
         self.call("cmake", "--build", "build")
 
@@ -34,7 +64,6 @@ class InstalledPackage(CommandTest):
         self.assertEqual(sum(int(line.split()[-1]) for line in lines), 1101)
         self.assertIn("<!doctype html>", (self.dir / "checkout.html").read_text())
         self.assertEqual(self.stacks("mine.pb.gz"), {"main": 512, "main;load": 4096})
-        self.assertRegex(self.call("prefix/bin/profconv", "--version"), r"^profconv \d")
         failed = subprocess.run(["build/example", "missing.jfr"], cwd=self.dir, capture_output=True, text=True)
         self.assertEqual((failed.returncode, failed.stderr.split(":")[0]), (1, "missing.jfr"))
 

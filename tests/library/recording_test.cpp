@@ -53,4 +53,7 @@ TEST_CASE("failures are errors, and damage is a warning", "[library]") {
   const auto warnings = text.for_each_sample([](const auto&) {});
   REQUIRE(warnings.size() == 1);
   CHECK_THAT(warnings[0], Contains("line 2"));
+  Recording::Warnings of_writing;
+  CHECK(text.to_bytes("collapsed", &of_writing) == "a 1\n");
+  CHECK(of_writing == warnings);
 }

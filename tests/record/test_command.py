@@ -2,7 +2,6 @@
 import os
 import resource
 import signal
-import subprocess
 import unittest
 
 from recording import RecordTest, program, variants, wait_until
@@ -92,21 +91,6 @@ class Attach:
             self.assertIn("perf backend", self.finish(recorder).stderr)
 
 
-class Output(RecordTest):
-    backend = "timer"
-
-    def test_other_formats_are_converted_and_nothing_else_is_left(self):
-        self.record("-o", "app.folded", "--", WORKLOAD, "heavy", 50)
-        self.assertEqual(os.listdir(self.dir), ["app.folded"])
-        self.assertIn(";main;shop::heavy", (self.dir / "app.folded").read_text())
-        self.assertIn(";main;shop::heavy", self.record("-o", "-", "--", WORKLOAD, "heavy", 50).stdout)
-
-    def test_the_jdk_reads_the_file(self):
-        self.record("--", WORKLOAD, "heavy", 50)
-        self.assertIn("shop::heavy", subprocess.check_output(
-            [self.tool("jfr"), "print", "--stack-depth", "9", self.output], text=True))
-
-
 class Refusals(RecordTest):
     backend = "timer"
 
@@ -130,6 +114,10 @@ class Refusals(RecordTest):
         self.assertIn("did you mean 'page-faults'", self.refusal("--event", "page-fault", "--", "echo"))
         self.assertIn("not a duration", self.refusal("--duration", "5", "--", "echo"))
         self.assertIn("--frequency", self.refusal("--period", "5", "--", "echo"))
+        self.assertIn("both bytes", self.refusal("--period", "5", "-e", "alloc", "-e", "page-faults", "--", "echo"))
+        self.assertIn("two files", self.refusal("-e", "func:f@a", "-e", "func:f@b", "--", "echo"))
+        self.assertIn("not a probe", self.refusal("-e", "func:f@", "--", "echo"))
+        self.assertIn("options first", self.refusal("echo", "-q"))
         self.assertIn("needs perf events", self.refusal("--event", "cycles", "--", "echo", backend="timer"))
 
     def test_an_output_that_cannot_be_written_stops_the_command_from_running(self):

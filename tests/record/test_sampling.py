@@ -43,7 +43,7 @@ class Stacks:
         self.assertAlmostEqual(self.total(self.output, "--weight", "value") / MILLISECOND, 210, delta=50)
 
     def test_a_cut_stack_is_marked(self):
-        run = self.record("--stack-size", 4096, "--", WORKLOAD, "deep", 100)
+        run = self.record("--stack-copy", 4096, "--", WORKLOAD, "deep", 100)
         self.assert_share(self.recorded("--include", "shop::heavy"), r"^\[truncated\];shop::descend", 1)
         self.assertIn("many stacks are cut", run.stderr)
 
