@@ -10,9 +10,9 @@ if(EXISTS ${share}/zsh/site-functions)
   file(RENAME ${share}/zsh/site-functions ${share}/zsh/vendor-completions)
 endif()
 
-file(INSTALL ${CMAKE_CURRENT_LIST_DIR}/copyright DESTINATION ${doc} MESSAGE_NEVER)
-file(INSTALL ${CMAKE_CURRENT_LIST_DIR}/lintian-overrides DESTINATION ${share}/lintian/overrides
-  RENAME profconv MESSAGE_NEVER)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/copyright ${doc}/copyright COPYONLY NO_SOURCE_PERMISSIONS)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/lintian-overrides ${share}/lintian/overrides/profconv
+  COPYONLY NO_SOURCE_PERMISSIONS)
 
 string(TIMESTAMP date "%a, %d %b %Y %H:%M:%S +0000" UTC)
 file(WRITE ${doc}/changelog "profconv (${CPACK_PACKAGE_VERSION}) unstable; urgency=medium

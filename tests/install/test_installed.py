@@ -48,6 +48,8 @@ class InstalledPackage(CommandTest):
         package, = self.dir.glob("profconv_*.deb")
         self.assertRegex(self.call("dpkg-deb", "--field", package, "Depends"), r"libc6 .*libre2")
         self.call("dpkg-deb", "--extract", package, "root")
+        self.assertEqual([path.name for path in (self.dir / "root").iterdir()], ["usr"])
+        self.assertTrue((self.dir / "root/usr/share/doc/profconv/copyright").is_file())
         self.assert_works(self.dir / "root/usr", "vendor-completions")
 
     def test_an_installation_works_and_the_manuals_example_builds_against_it(self):
