@@ -160,11 +160,13 @@ void Parser::fail(const std::string& cause) const {
               fmt::format("{}; see `profconv {} --help`", cause, state_->command));
 }
 
-unsigned to_whole_number(const std::string& option, const std::string& value, unsigned least) {
+unsigned to_whole_number(const std::string& option, const std::string& value, unsigned least,
+                         unsigned most) {
   const auto number = parse_integer(value);
-  if (number && *number >= least && *number <= INT32_MAX) return static_cast<unsigned>(*number);
+  if (number && *number >= least && *number <= most) return static_cast<unsigned>(*number);
   throw Error(ErrorKind::bad_option, "",
-              fmt::format("{} needs a whole number from {} up, not '{}'", option, least, value));
+              fmt::format("{} needs a whole number from {} {}, not '{}'", option, least,
+                          number && *number > most ? fmt::format("to {}", most) : "up", value));
 }
 
 double to_percent(const std::string& option, const std::string& value) {

@@ -1,6 +1,7 @@
 // A subcommand's options, bound to variables. It keeps Boost.Program_options in one source file.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
@@ -48,7 +49,8 @@ class Parser {
 };
 
 // Each reads the value of `option`, or throws a usage error that says what would be right.
-unsigned to_whole_number(const std::string& option, const std::string& value, unsigned least = 0);
+unsigned to_whole_number(const std::string& option, const std::string& value, unsigned least = 0,
+                         unsigned most = INT32_MAX);
 double to_percent(const std::string& option, const std::string& value);  // "5" or "5%": 0 to 100.
 size_t to_choice(const std::string& option, const std::string& value,
                  const std::vector<std::string>& choices);

@@ -1,12 +1,13 @@
 #include "sampler/entry_stop.h"
 
+#include <elf.h>
 #include <fmt/core.h>
 #include <sys/ptrace.h>
 #include <sys/user.h>
 #include <sys/wait.h>
 
+#include "sampler/bytes.h"
 #include "sampler/proc.h"
-#include "sampler/symbols/elf_file.h"
 
 namespace profconv::sampler {
 namespace {

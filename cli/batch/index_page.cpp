@@ -5,7 +5,6 @@
 #include <cctype>
 
 #include "formats/common/markup_text.h"
-#include "libconvert/support/text.h"
 #include "libconvert/support/units.h"
 
 namespace profconv::cli {
@@ -26,8 +25,6 @@ a, code, small, li { overflow-wrap: anywhere; }
 small { display: block; opacity: .75; }
 </style>
 )";
-
-std::string as_html(std::string_view text) { return escape_markup(printable(repair_utf8(text))); }
 
 // With `:` encoded too, no name can pass for a scheme.
 std::string as_link(std::string_view path) {
@@ -52,26 +49,27 @@ std::string range_cell(const Overview& overview) {
 
 std::string profile_row(const BatchItem& item) {
   const Overview& overview = *item.overview;
-  std::string source = fmt::format("<small>{}</small>", as_html(item.input_path));
+  std::string source = fmt::format("<small>{}</small>", escape_markup(item.input_path));
   for (const std::string& warning : item.warnings) {
-    source += fmt::format("<small>Warning: {}</small>", as_html(warning));
+    source += fmt::format("<small>Warning: {}</small>", escape_markup(warning));
   }
   std::string totals;
   for (const Measure& measure : overview.measures) {
-    totals += fmt::format("<div>{}: {}</div>", as_html(measure.metric),
-                          as_html(measure.text(measure.total)));
+    totals += fmt::format("<div>{}: {}</div>", escape_markup(measure.metric),
+                          escape_markup(measure.text(measure.total)));
   }
   std::string hottest;
   if (!overview.hottest.empty()) {
     const Measure& chosen = overview.measures.front();
-    hottest = fmt::format("<code>{}</code><small>{:.1f}% of {}</small>", as_html(overview.hottest),
-                          chosen.percent(overview.hottest_self), as_html(chosen.metric));
+    hottest =
+        fmt::format("<code>{}</code><small>{:.1f}% of {}</small>", escape_markup(overview.hottest),
+                    chosen.percent(overview.hottest_self), escape_markup(chosen.metric));
   }
   return fmt::format(
       R"(<tr><td><a href="{}">{}</a>{}</td><td class="figures">{}</td><td class="figures">{}</td><td>{}</td></tr>)"
       "\n",
-      as_link(item.output_name), as_html(item.output_name), source, range_cell(overview), totals,
-      hottest);
+      as_link(item.output_name), escape_markup(item.output_name), source, range_cell(overview),
+      totals, hottest);
 }
 
 }  // namespace
@@ -84,13 +82,13 @@ std::string index_page(const std::vector<BatchItem>& items, const std::string& t
     if (item.overview) {
       rows += profile_row(item);
     } else {
-      failures += fmt::format("<li>{}</li>\n", as_html(item.failure));
+      failures += fmt::format("<li>{}</li>\n", escape_markup(item.failure));
       ++failed;
     }
   }
   std::string page =
       fmt::format("{0}<title>{1}</title>\n<h1>{1}</h1>\n<p>{2} converted", page_start,
-                  as_html(title.empty() ? "Profiles" : title), items.size() - failed);
+                  escape_markup(title.empty() ? "Profiles" : title), items.size() - failed);
   page +=
       failed == 0 ? ".</p>\n" : fmt::format(", <a href=\"#failures\">{} failed</a>.</p>\n", failed);
   if (!rows.empty()) {

@@ -3,12 +3,12 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 #include <map>
 #include <set>
 
 #include "formats/convert.h"
+#include "libconvert/support/text.h"
 #include "profconv/error.h"
 
 namespace profconv::cli {
@@ -94,12 +94,10 @@ class OutputNames {
   }
 
   // Names that differ only in case are one name on some file systems.
-  bool claim(std::string name) {
+  bool claim(const std::string& name) {
     const auto identity = identity_of(out_dir_ / name);
     if (identity && inputs_.contains(*identity)) return false;
-    std::ranges::transform(name, name.begin(),
-                           [](unsigned char byte) { return std::tolower(byte); });
-    return taken_.insert(std::move(name)).second;
+    return taken_.insert(lower_case(name)).second;
   }
 
   std::string claim_numbered(const std::string& stem, std::string_view extension) {

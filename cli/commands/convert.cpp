@@ -1,3 +1,4 @@
+// profconv convert: a page, or another format.
 #include "formats/convert.h"
 
 #include "cli/batch/batch.h"

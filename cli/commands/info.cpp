@@ -1,3 +1,4 @@
+// profconv info: what there is to select.
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/info/report.h"

@@ -1,3 +1,4 @@
+// profconv jfrconv: stands in for async-profiler's converter.
 #include <fmt/core.h>
 
 #include <chrono>

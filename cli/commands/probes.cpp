@@ -1,7 +1,5 @@
-// `profconv probes`: lists the static probes of a binary or a process.
+// profconv probes: lists the static probes of a binary or a process.
 #include <fmt/core.h>
-
-#include <climits>
 
 #include "cli/columns.h"
 #include "cli/command.h"
@@ -84,9 +82,7 @@ int run(const std::vector<std::string>& arguments) {
   parser.operands(paths);
   parser.option(
       "pid", "PID",
-      [&](const std::string& value) {
-        pid = static_cast<int>(std::min<unsigned>(to_whole_number("--pid", value, 1), INT_MAX));
-      },
+      [&](const std::string& value) { pid = static_cast<int>(to_whole_number("--pid", value, 1)); },
       "a running process, with its libraries");
   parser.option("match", "REGEX", patterns, "only where PROVIDER:NAME, module or function matches");
   parser.flag("json", json, "print JSON");

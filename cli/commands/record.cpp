@@ -1,4 +1,4 @@
-// `profconv record`: samples a command or a running process.
+// profconv record: samples a command or a running process.
 #include <fmt/core.h>
 
 #include <cmath>

@@ -18,8 +18,6 @@ using Rows = std::vector<std::vector<std::string>>;
 constexpr size_t most_threads = 25;
 constexpr size_t most_values = 6;
 
-const char* weight_name(Weight weight) { return weight == Weight::count ? "count" : "value"; }
-
 std::vector<std::string> other_names(const Metric& metric) {
   std::vector<std::string> names;
   for (const MetricAlias& alias : metric.aliases) {
@@ -98,23 +96,14 @@ std::string array_of(const std::vector<Item>& items, Describe describe) {
   return json_array(records);
 }
 
-void number_or_null(Record& record, std::string_view key, bool is_known, int64_t stored,
-                    int decimals = 0) {
-  if (is_known) {
-    record.number(key, stored, decimals);
-  } else {
-    record.missing(key);
-  }
-}
-
 void describe_metric(Record& record, const Summary::MetricTotal& total) {
   const Metric& metric = total.metric;
   record.text("name", metric.name).nested("other_names", json_strings(other_names(metric)));
-  number_or_null(record, "count", metric.has_count, total.count, metric.decimals);
-  number_or_null(record, "value", metric.has_value, total.value, metric.decimals);
+  record.number_if(metric.has_count, "count", total.count, metric.decimals);
+  record.number_if(metric.has_value, "value", total.value, metric.decimals);
   metric.has_value ? record.text("unit", metric.unit) : record.missing("unit");
   record.text("weight", weight_name(total.weight));
-  number_or_null(record, "period", metric.period != 0, metric.period);
+  record.number_if(metric.period != 0, "period", metric.period);
   record.flag("estimated_stacks", metric.estimated_stacks);
 }
 
@@ -138,12 +127,12 @@ std::string summary_json(const Summary& summary) {
       .text("clock", extent.clock == Clock::unix_epoch ? "unix"
                      : has_range                       ? "relative"
                                                        : "none");
-  number_or_null(all, "start_ns", has_range, extent.range.start_ns);
-  number_or_null(all, "duration_ns", has_range,
-                 has_range ? extent.range.end_ns - extent.range.start_ns : 0);
+  all.number_if(has_range, "start_ns", extent.range.start_ns);
+  all.number_if(has_range, "duration_ns",
+                has_range ? extent.range.end_ns - extent.range.start_ns : 0);
   all.nested("metrics", array_of(summary.metrics, describe_metric));
   all.nested("threads", array_of(summary.threads, [](Record& record, const Summary::Part& thread) {
-               number_or_null(record.text("name", thread.name), "id", thread.id != 0, thread.id);
+               record.text("name", thread.name).number_if(thread.id != 0, "id", thread.id);
                record.real("percent", thread.share * 100);
              }));
   all.nested("labels", array_of(summary.labels, [](Record& record, const Summary::LabelKey& label) {

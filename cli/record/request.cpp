@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <climits>
 
 #include "cli/common_options.h"
 #include "formats/table.h"
@@ -35,21 +34,13 @@ int64_t to_duration_ns(const std::string& option, const std::string& value) {
               fmt::format("'{}' is not a duration; write one like 30s, 1m30s or 250ms", value));
 }
 
-unsigned to_number_within(const std::string& option, const std::string& value, unsigned least,
-                          unsigned most) {
-  const unsigned number = to_whole_number(option, value, least);
-  if (number <= most) return number;
-  throw Error(ErrorKind::bad_option, option,
-              fmt::format("{} is too much; the most is {}", value, most));
-}
-
 void add_target_options(Parser& parser, RecordOptions& options) {
   parser.section("Target");
   parser.operands(options.command);
   parser.option(
       "pid", "PID",
       [&](const std::string& value) {
-        options.pid = static_cast<int>(to_number_within("--pid", value, 1, INT_MAX));
+        options.pid = static_cast<int>(to_whole_number("--pid", value, 1));
       },
       "attach to a running process");
   parser.option(
@@ -62,7 +53,7 @@ void add_sampling_options(Parser& parser, RecordOptions& options) {
   parser.option(
       "frequency", "HZ",
       [&](const std::string& value) {
-        options.frequency_hz = to_number_within("--frequency", value, 1, 100'000);
+        options.frequency_hz = to_whole_number("--frequency", value, 1, 100'000);
       },
       "samples a second, for each thread (default 999)");
   parser.choice(
@@ -76,7 +67,7 @@ void add_sampling_options(Parser& parser, RecordOptions& options) {
   parser.option(
       "stack-copy", "BYTES",
       [&](const std::string& value) {
-        options.stack_bytes = to_number_within("--stack-copy", value, 256, 131'072);
+        options.stack_bytes = to_whole_number("--stack-copy", value, 256, 131'072);
       },
       "how much of the stack a sample copies (default: what the buffers allow)");
 }
@@ -164,7 +155,7 @@ std::optional<RecordRequest> parse_record_request(const std::vector<std::string>
   add_event_option(parser, event_names);
   parser.option(
       "period", "N",
-      [&](const std::string& value) { period = to_number_within("--period", value, 1, 1U << 30U); },
+      [&](const std::string& value) { period = to_whole_number("--period", value, 1, 1U << 30U); },
       "take one sample in N of an event that is counted; for alloc, in N bytes");
   add_sampling_options(parser, options);
   add_snapshot_options(parser, options, trigger);

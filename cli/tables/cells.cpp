@@ -39,9 +39,8 @@ Record row_record(const Ranking& ranking, const RankedRow& row) {
       .real("self_percent", measure.percent(row.self))
       .number("total", row.total, measure.decimals)
       .real("total_percent", measure.percent(row.total));
-  ranking.has_calls ? record.number("calls", row.calls) : record.missing("calls");
-  return row.average ? record.number("average", *row.average, measure.decimals)
-                     : record.missing("average");
+  return record.number_if(ranking.has_calls, "calls", row.calls)
+      .number_if(row.average.has_value(), "average", row.average.value_or(0), measure.decimals);
 }
 
 }  // namespace profconv::cli

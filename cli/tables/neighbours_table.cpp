@@ -74,7 +74,7 @@ class FunctionLines {
         .number("total", neighbour.total, ranking_.measure.decimals)
         .real("total_percent", ranking_.measure.percent(neighbour.total))
         .real("function_percent", percent_of_function(neighbour.total));
-    return ranking_.has_calls ? record.number("calls", neighbour.calls) : record.missing("calls");
+    return record.number_if(ranking_.has_calls, "calls", neighbour.calls);
   }
 
   [[nodiscard]] std::string json_list(const std::vector<Neighbour>& list) const {

@@ -34,6 +34,10 @@ Record& Record::number(std::string_view key, int64_t stored, int decimals) {
   return nested(key, format_decimal(stored, decimals));
 }
 
+Record& Record::number_if(bool is_known, std::string_view key, int64_t stored, int decimals) {
+  return is_known ? number(key, stored, decimals) : missing(key);
+}
+
 Record& Record::real(std::string_view key, double value) {
   std::string digits = fmt::format("{:.6f}", value);
   digits.erase(digits.find_last_not_of('0') + 1);
@@ -95,10 +99,12 @@ std::string csv_table(const Record& blank, const std::vector<Record>& records) {
   return table;
 }
 
+const char* weight_name(Weight weight) { return weight == Weight::count ? "count" : "value"; }
+
 Record describe(const Measure& measure) {
   Record record;
   record.text("metric", measure.metric)
-      .text("weight", measure.weight == Weight::count ? "count" : "value")
+      .text("weight", weight_name(measure.weight))
       .text("unit", measure.unit.empty() ? "count" : measure.unit);
   return record;
 }

@@ -14,6 +14,7 @@ class Record {
   Record& text(std::string_view key, std::string value);
   // Exact.
   Record& number(std::string_view key, int64_t stored, int decimals = 0);
+  Record& number_if(bool is_known, std::string_view key, int64_t stored, int decimals = 0);
   // To six decimals.
   Record& real(std::string_view key, double value);
   // Null in JSON and empty in CSV.
@@ -43,6 +44,7 @@ std::string json_strings(const std::vector<std::string>& texts);
 // `blank` gives the header, even if there are no records.
 std::string csv_table(const Record& blank, const std::vector<Record>& records);
 
+const char* weight_name(Weight weight);
 // The keys with which every JSON result begins: `metric`, `weight` and `unit`.
 Record describe(const Measure& measure);
 
