@@ -24,6 +24,10 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
 if(PROFCONV_WERROR)
   add_compile_options(-Werror)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    # Clang 19 reports a call inside GCC 12's std::stable_sort.
+    add_compile_options(-Wno-deprecated-declarations)
+  endif()
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 reports these falsely, for `"text" + std::string` and for std::optional.
