@@ -112,6 +112,11 @@ RecordSummary Recorder::record(ChunkSink& sink, Diagnostics& diagnostics) {
     diagnostics.warn("no-trigger",
                      "the trigger never came, so these are the recording's last moments");
   }
+  if (replay.has_unread_arguments()) {
+    diagnostics.note("unread-arguments",
+                     "some probe arguments have no label, as only integers in registers or on the "
+                     "stack are read; with Clang, build with -mno-red-zone");
+  }
   const RecordSummary summary{backend, recording.totals(), batch.losses.records,
                               replay.has_late_jit_maps()};
   report_gaps(summary, batch.losses, diagnostics);

@@ -45,6 +45,8 @@ void Replay::on(const Event& event, const Hit& hit) {
     sample.value = hit.value;
     sample.labels = with_labels_of(hit, sample.labels, recording_.tables());
     recording_.add(sample);
+    if (std::ranges::count(hit.arguments, std::optional<int64_t>()) > 0)
+      has_unread_arguments_ = true;
     if (hit.block) recording_.heap().add(event.pid, *hit.block, sample);
   }
 }

@@ -22,6 +22,7 @@ class Replay {
 
   // False if no source ever reported a program.
   [[nodiscard]] bool has_seen_a_program() const { return has_seen_a_program_; }
+  [[nodiscard]] bool has_unread_arguments() const { return has_unread_arguments_; }
   // Whether generated code went without a name, for which there may be one by now.
   [[nodiscard]] bool has_late_jit_maps() const;
 
@@ -55,6 +56,7 @@ class Replay {
   std::set<int> fresh_jit_maps_;  // The processes whose map was read during this batch.
   std::set<int> without_jit_names_;
   bool has_seen_a_program_ = false;
+  bool has_unread_arguments_ = false;
   bool is_paused_ = false;
   bool is_triggered_ = false;
 };

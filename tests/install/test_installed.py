@@ -35,10 +35,9 @@ class InstalledPackage(CommandTest):
         if not HAS_SAMPLER:
             return
         # Each of these needs another of the two agents, which must be the installed one.
-        for event in "cpu", "alloc":
-            work = 'i=0; while [ $((i += 1)) -lt 99999 ]; do :; done; echo "$LD_PRELOAD"'
-            period = ["--period", "1"] if event == "alloc" else []
-            agent = self.call(command, "record", "--backend", "timer", "-e", event, *period, "--", "sh", "-c", work)
+        for event, options, rounds in ("cpu", [], 99999), ("alloc", ["--period", "1"], 1):
+            work = f'i=0; while [ $((i += 1)) -lt {rounds} ]; do :; done; echo "$LD_PRELOAD"'
+            agent = self.call(command, "record", "--backend", "timer", "-e", event, *options, "--", "sh", "-c", work)
             self.assertTrue(agent.startswith(str(prefix.resolve())), agent)
             self.assertGreater(self.total("profile.jfr", "--metric", event), 0)
 

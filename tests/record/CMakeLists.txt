@@ -17,6 +17,8 @@ add_library(plugin MODULE programs/plugin.cpp)
 add_executable(server programs/server.cpp)
 # Uprobes miss a semaphore in the layout of other linkers.
 target_link_options(server PRIVATE -fuse-ld=bfd)
+# Clang puts a probe's arguments below the stack pointer, which no sample copies.
+target_compile_options(server PRIVATE -mno-red-zone)
 add_executable(plain_c programs/plain_c.c)
 set_target_properties(plain_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF POSITION_INDEPENDENT_CODE OFF)
 target_link_options(plain_c PRIVATE -no-pie)

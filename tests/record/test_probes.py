@@ -66,6 +66,12 @@ class Hits:
         self.assertEqual(self.count("--label", "arg0>=1000"), 9)
         self.assertEqual(self.count("--label", "arg1=-9", "--label", "arg2=7"), 3)
 
+    def test_an_argument_that_cannot_be_read_is_noted(self):
+        source = "#include <sys/sdt.h>\nint main(int count) { DTRACE_PROBE2(shop, price, count * 0.5, 7); }"
+        subprocess.run([self.tool("cc"), "-w", "-xc", "-", "-o", "price"], input=source, text=True, cwd=self.dir)
+        self.assertIn("arguments have no label", self.record("--event", "usdt:shop:price", "--", "./price").stderr)
+        self.assertEqual(self.count("--label", "arg1=7"), 1)
+
     def test_a_function(self):
         self.record("--event", "func:shop::place_order", "--", SERVER, "orders")
         self.assertEqual(self.count("--metric", "func:shop::place_order"), 30)
