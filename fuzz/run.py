@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fuzzes each target for some minutes of CPU time, and prints a table of what it found.
+"""Fuzzes each target for some minutes, and prints a table of what it found.
 
 Inputs that reach new code are kept in build/fuzz/corpus/TARGET, so a later run goes on from them; real
 files put there help it along. To see a finding again:
@@ -12,6 +12,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -25,6 +26,7 @@ MOST_FINDINGS = 4  # A shallow fault is found again at each restart.
 
 @dataclass
 class Result:
+    seconds: float = 0
     cpu_seconds: float = 0
     inputs: int = 0
     edges: int = 0
@@ -36,7 +38,7 @@ def run_once(target: str, seconds: int, result: Result) -> None:
     corpus.mkdir(parents=True, exist_ok=True)
     fuzzer = subprocess.Popen(
         [FUZZER, corpus, ROOT / "testdata/seeds" / target, f"-max_total_time={seconds}", "-timeout=60",
-         "-max_len=32768", "-malloc_limit_mb=512", "-rss_limit_mb=4096", "-print_final_stats=1",
+         "-max_len=32768", "-malloc_limit_mb=512", "-rss_limit_mb=4096", "-print_final_stats=1", "-entropic=0",
          f"-artifact_prefix={FINDINGS}/{target}-"],
         env={"UBSAN_OPTIONS": "print_stacktrace=1", **os.environ, "PROFCONV_FUZZ_TARGET": target},
         stderr=subprocess.PIPE, text=True, errors="replace")
@@ -54,8 +56,10 @@ def run_once(target: str, seconds: int, result: Result) -> None:
 
 def fuzz(target: str, seconds: float) -> Result:
     result = Result()
-    while result.cpu_seconds < seconds and len(result.findings) < MOST_FINDINGS:
-        run_once(target, math.ceil(seconds - result.cpu_seconds) + 2, result)
+    start = time.monotonic()
+    while result.seconds < seconds and len(result.findings) < MOST_FINDINGS:
+        run_once(target, math.ceil(seconds - result.seconds), result)
+        result.seconds = time.monotonic() - start
     return result
 
 
@@ -71,12 +75,12 @@ def main() -> int:
     targets = options.targets or known
     FINDINGS.mkdir(exist_ok=True)
 
-    print("| Target | CPU minutes | Inputs | Edges reached | Findings |\n|---|---|---|---|---|")
+    print("| Target | Minutes | CPU minutes | Inputs | Edges reached | Findings |\n|---|---|---|---|---|---|")
     found = False
     with ThreadPoolExecutor(options.jobs) as pool:
         for target, result in zip(targets, pool.map(lambda name: fuzz(name, options.minutes * 60), targets)):
-            print(f"| {target} | {result.cpu_seconds / 60:.1f} | {result.inputs:,} | {result.edges:,} "
-                  f"| {' '.join(result.findings) or 'none'} |", flush=True)
+            print(f"| {target} | {result.seconds / 60:.1f} | {result.cpu_seconds / 60:.1f} | {result.inputs:,} "
+                  f"| {result.edges:,} | {' '.join(result.findings) or 'none'} |", flush=True)
             found = found or bool(result.findings)
     return 1 if found else 0
 
