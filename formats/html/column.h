@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "libconvert/io/output.h"
+#include "libconvert/support/pod_vector.h"
 #include "libconvert/support/varint.h"
 
 namespace profconv::html {
@@ -17,25 +18,30 @@ class Column {
   explicit Column(std::string_view name) : name_(name) {}
 
   void add(uint64_t number) {
-    // Most numbers are one byte, and this much is inlined.
-    if (number < 0x80) {
-      bytes_.push_back(static_cast<char>(number));
-    } else {
-      append_varint(bytes_, number);
-    }
+    constexpr size_t most_bytes = 10;
+    char* at = room_for(most_bytes);
+    for (; number >= 0x80; number >>= 7U) *at++ = static_cast<char>(number | 0x80U);
+    *at++ = static_cast<char>(number);
+    size_ = static_cast<size_t>(at - bytes_.data());
   }
   void add_signed(int64_t number) { add(zigzag(static_cast<uint64_t>(number))); }
   void add_text(std::string_view text) {
     add(text.size());
-    bytes_ += text;
+    size_ += text.copy(room_for(text.size()), text.size());
   }
 
   [[nodiscard]] std::string_view name() const { return name_; }
-  [[nodiscard]] std::string_view bytes() const { return bytes_; }
+  [[nodiscard]] std::string_view bytes() const { return {bytes_.data(), size_}; }
 
  private:
+  char* room_for(size_t more) {
+    if (size_ + more > bytes_.size()) bytes_.resize(2 * (size_ + more));
+    return bytes_.data() + size_;
+  }
+
   std::string_view name_;
-  std::string bytes_;
+  PodVector<char> bytes_;
+  size_t size_ = 0;
 };
 
 // Writes lines of `name:base64`. Each holds a block of its column as a zlib stream.

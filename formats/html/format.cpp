@@ -4,17 +4,28 @@
 
 #include "formats/common/caption.h"
 #include "formats/common/markup_text.h"
-#include "formats/html/encoder.h"
+#include "formats/html/cell_encoder.h"
 #include "formats/html/header.h"
+#include "formats/html/tree_encoder.h"
+#include "libconvert/support/ordered_work.h"
 
 namespace profconv::html {
 namespace {
 
 void write(const Profile& profile, const WriteOptions& options, Output& output, Diagnostics&) {
-  const Encoder encoder(profile);
+  TreeEncoder tree(profile.tables);
+  CellEncoder cells(profile);
+  profile.samples.for_each_block([&](std::span<const Sample> samples) {
+    constexpr size_t worth_a_thread = 10'000;
+    run_in_order(samples.size() < worth_a_thread ? 1 : options.jobs, 2, [&](size_t half) -> Finish {
+      half == 0 ? tree.add(samples) : cells.add(samples);
+      return nullptr;
+    });
+  });
   Column header("header");
-  header.add_text(header_json(profile, options, encoder.counts()));
-  std::vector<const Column*> columns = encoder.columns();
+  header.add_text(header_json(profile, options, {tree.node_count(), cells.cell_counts()}));
+  std::vector<const Column*> columns = tree.columns();
+  for (const Column* column : cells.columns()) columns.push_back(column);
   columns.push_back(&header);
 
   output.write(before_title);

@@ -2,11 +2,16 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "formats/common/format.h"
-#include "formats/html/encoder.h"
 
 namespace profconv::html {
+
+struct Counts {
+  uint32_t nodes = 0;
+  std::vector<size_t> cells{};  // For each of `Profile::metrics`.
+};
 
 std::string header_json(const Profile& profile, const WriteOptions& options, const Counts& counts);
 

@@ -1,4 +1,4 @@
-// From the page's embedded text to a profile. The inverse of encoder.cpp and header.cpp.
+// From the page's embedded text to a profile. The inverse of the two encoders and header.cpp.
 import { decodeCellNodes, decodeCells } from './cells.js';
 import { readColumns } from './columns.js';
 import { StackTree } from './stack_tree.js';

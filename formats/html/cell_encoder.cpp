@@ -1,0 +1,61 @@
+#include "formats/html/cell_encoder.h"
+
+#include "libconvert/support/arithmetic.h"
+
+namespace profconv::html {
+
+CellEncoder::CellEncoder(const Profile& profile)
+    : profile_(profile),
+      tables_(profile.tables),
+      cell_counts_(profile.metrics.size()),
+      metric_numbers_(tables_.metrics.size()),
+      thread_numbers_(tables_.threads.size()),
+      set_numbers_(tables_.label_sets.size()) {
+  for (uint32_t number = 0; number < profile.metrics.size(); ++number) {
+    metric_numbers_[index_of(profile.metrics[number])] = number;
+  }
+}
+
+std::vector<const Column*> CellEncoder::columns() const {
+  return {&thread_table_, &set_table_,  &metrics_,       &steps_,
+          &threads_,      &label_sets_, &count_weights_, &value_weights_};
+}
+
+void CellEncoder::add(std::span<const Sample> samples) {
+  for (const Sample& sample : samples) {
+    const uint32_t metric_number = metric_numbers_[index_of(sample.metric)];
+    metrics_.add(metric_number);
+    ++cell_counts_[metric_number];
+
+    if (profile_.step_ns > 0) {
+      const int64_t step =
+          floor_divide(sample.time_ns - profile_.extent.range.start_ns, profile_.step_ns);
+      steps_.add_signed(step - latest_step_);
+      latest_step_ = step;
+    }
+    threads_.add(thread_numbers_.of(sample.thread, [&] { describe(sample.thread); }));
+    label_sets_.add(set_numbers_.of(sample.labels, [&] { describe(sample.labels); }));
+
+    const Metric& metric = tables_.metric(sample.metric);
+    if (metric.has_count) count_weights_.add_signed(sample.count);
+    if (metric.has_value) value_weights_.add_signed(sample.value);
+  }
+}
+
+void CellEncoder::describe(ThreadId thread) {
+  thread_table_.add_text(tables_.name_of(thread));
+  const Thread facts = tables_.threads[thread];
+  thread_table_.add_text(tables_.strings[facts.process_name]);
+  thread_table_.add_text(std::to_string(facts.shown_id()));
+}
+
+void CellEncoder::describe(LabelSetId set) {
+  const std::vector<LabelId> labels = tables_.label_sets.items_of(set);
+  set_table_.add(labels.size());
+  for (const LabelId label : labels) {
+    set_table_.add_text(tables_.strings[tables_.labels[label].key]);
+    set_table_.add_text(tables_.value_of(label));
+  }
+}
+
+}  // namespace profconv::html

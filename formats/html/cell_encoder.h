@@ -1,0 +1,47 @@
+// Turns a profile's samples ("cells" to the page) into columns, but for their stacks.
+// core/decode.js is its inverse.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "formats/html/column.h"
+#include "formats/html/numbering.h"
+#include "libconvert/model/profile.h"
+
+namespace profconv::html {
+
+class CellEncoder {
+ public:
+  explicit CellEncoder(const Profile& profile);
+
+  void add(std::span<const Sample> samples);
+
+  [[nodiscard]] std::vector<const Column*> columns() const;
+  // For each of `Profile::metrics`.
+  [[nodiscard]] const std::vector<size_t>& cell_counts() const { return cell_counts_; }
+
+ private:
+  void describe(ThreadId thread);
+  void describe(LabelSetId set);
+
+  const Profile& profile_;
+  const Tables& tables_;
+  std::vector<size_t> cell_counts_;
+  std::vector<uint32_t> metric_numbers_;
+  Numbering<ThreadId> thread_numbers_;
+  Numbering<LabelSetId> set_numbers_;
+  int64_t latest_step_ = 0;
+
+  Column metrics_{"metric"};
+  Column steps_{"step"};  // Less that of the cell before.
+  Column threads_{"thread"};
+  Column label_sets_{"labels"};
+  Column count_weights_{"count"};  // Both only where the metric has that weight.
+  Column value_weights_{"value"};
+
+  Column thread_table_{"threads"};
+  Column set_table_{"sets"};
+};
+
+}  // namespace profconv::html

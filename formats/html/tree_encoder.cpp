@@ -1,0 +1,68 @@
+#include "formats/html/tree_encoder.h"
+
+#include <ranges>
+
+#include "formats/common/palette.h"
+
+namespace profconv::html {
+
+TreeEncoder::TreeEncoder(const Tables& tables)
+    : tables_(tables), frame_numbers_(tables.frames.size()), latest_callee_(tables.frames.size()) {
+  node_numbers_.resize(tables.stacks.size(), 0);
+}
+
+std::vector<const Column*> TreeEncoder::columns() const {
+  return {&frame_names_, &frame_colors_, &forks_, &lengths_, &callees_, &stacks_};
+}
+
+void TreeEncoder::add(std::span<const Sample> samples) {
+  constexpr size_t ahead = 16;
+  for (size_t i = 0; i < samples.size(); ++i) {
+    if (i + ahead < samples.size())
+      __builtin_prefetch(&node_numbers_[index_of(samples[i + ahead].stack)]);
+    const uint32_t node = node_numbers_[index_of(samples[i].stack)];
+    stacks_.add(node);
+    if (node == 0) add_branch(samples[i].stack);
+  }
+}
+
+void TreeEncoder::add_branch(StackId stack) {
+  const StackTable& stacks = tables_.stacks;
+  // Ids are mostly in the order of first use, so the next branches fork from the parents of these.
+  constexpr size_t ahead = 48;
+  for (; prefetched_ < std::min(index_of(stack) + ahead, stacks.size()); ++prefetched_) {
+    const StackId parent = stacks.parent_of(id_at<StackId>(prefetched_));
+    __builtin_prefetch(&node_numbers_[index_of(parent)]);
+    stacks.prefetch(parent);
+  }
+
+  path_.clear();
+  StackId fork = stack;
+  for (; fork != StackId::root && node_numbers_[index_of(fork)] == 0;
+       fork = stacks.parent_of(fork)) {
+    path_.push_back(fork);
+  }
+  forks_.add(node_numbers_[index_of(fork)]);
+  lengths_.add(path_.size());
+
+  FrameId caller = stacks.last_of(fork);
+  for (const StackId node : std::views::reverse(path_)) {
+    node_numbers_[index_of(node)] = node_count_++;
+    const FrameId frame = stacks.last_of(node);
+    FrameId& expected = latest_callee_[index_of(caller)];
+    callees_.add(frame == expected ? 0 : frame_numbers_.of(frame, [&] { describe(frame); }));
+    expected = frame;
+    caller = frame;
+  }
+}
+
+void TreeEncoder::describe(FrameId frame) {
+  const std::string name = tables_.name_of(tables_.frames[frame].function);
+  frame_names_.add_text(name);
+  const FrameColor color = color_of(name, tables_.frames[frame].kind);
+  frame_colors_.add(color.family);
+  frame_colors_.add(color.tint);
+  frame_colors_.add(color.shade);
+}
+
+}  // namespace profconv::html

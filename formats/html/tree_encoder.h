@@ -1,0 +1,47 @@
+// Turns the stacks of a profile's samples into columns. core/decode.js is its inverse.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "formats/html/column.h"
+#include "formats/html/numbering.h"
+#include "libconvert/model/profile.h"
+
+namespace profconv::html {
+
+// Nodes are numbered as samples first use them. The root is node 0.
+class TreeEncoder {
+ public:
+  explicit TreeEncoder(const Tables& tables);
+
+  void add(std::span<const Sample> samples);
+
+  [[nodiscard]] std::vector<const Column*> columns() const;
+  [[nodiscard]] uint32_t node_count() const { return node_count_; }
+
+ private:
+  void add_branch(StackId stack);
+  void describe(FrameId frame);
+
+  const Tables& tables_;
+  uint32_t node_count_ = 1;
+  PodVector<uint32_t> node_numbers_;
+  Numbering<FrameId> frame_numbers_;
+  std::vector<FrameId> latest_callee_;
+  std::vector<StackId> path_;
+  size_t prefetched_ = 0;
+
+  // For each sample: a node's number, or 0 for the tip of the next branch.
+  Column stacks_{"stack"};
+  // A branch is a chain of new nodes that grows from an old one.
+  Column forks_{"fork"};
+  Column lengths_{"length"};
+  // For each node: its frame, or 0 if that is what its caller's frame called the last time.
+  Column callees_{"callee"};
+
+  Column frame_names_{"names"};
+  Column frame_colors_{"colors"};
+};
+
+}  // namespace profconv::html
