@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "formats/common/stack_order.h"
 #include "libconvert/support/limits.h"
 #include "libconvert/support/units.h"
 
@@ -97,24 +98,30 @@ void visit_sorted(const StackTable& stacks, const std::vector<std::string>& text
   }
 }
 
-struct Line {
-  StackId stack;
-  size_t frames_bytes;  // With a separator after each frame.
-};
+// The frames of one stack after another, as text.
+class StackText {
+ public:
+  StackText(const StackTable& stacks, const std::vector<std::string>& frame_texts)
+      : path_(stacks), frame_texts_(frame_texts) {}
 
-// The tree leads from callee to caller, so the line is filled from its end.
-void append_frames(std::string& out, const Line& line, const StackTable& stacks,
-                   const std::vector<std::string>& texts) {
-  out.resize(out.size() + line.frames_bytes);
-  char* at = out.data() + out.size();
-  for (StackId stack = line.stack; stack != StackId::root; stack = stacks.parent_of(stack)) {
-    const std::string& text = texts[index_of(stacks.last_of(stack))];
-    *--at = ';';
-    at -= text.size();
-    text.copy(at, text.size());
+  // Valid until the next call.
+  std::string_view of(StackId stack) {
+    const size_t kept = path_.move_to(stack);
+    lengths_.resize(kept + 1);
+    text_.resize(lengths_.back());
+    for (size_t level = kept; level < path_.depth(); ++level) {
+      text_.append(frame_texts_[index_of(path_.frame_at(level))]).push_back(';');
+      lengths_.push_back(text_.size());
+    }
+    return std::string_view(text_).substr(0, text_.size() - 1);
   }
-  out.pop_back();
-}
+
+ private:
+  StackPath path_;
+  const std::vector<std::string>& frame_texts_;
+  std::string text_;
+  std::vector<size_t> lengths_;  // Of the path's first so many frames.
+};
 
 // Readers take such a line for a comment or a heading, unless an empty frame leads it.
 bool reads_as_junk(std::string_view frames) {
@@ -152,7 +159,7 @@ void write(const Profile& profile, const WriteOptions& options, Output& output,
   const std::vector<std::string> texts = frame_texts(profile.tables, options.shape.annotate);
   const std::vector<Column> columns = columns_of(profile, options.comparison);
 
-  std::vector<std::vector<Line>> blocks(1);
+  std::vector<std::vector<StackId>> blocks(1);
   size_t filled_bytes = 0;
   visit_sorted(stacks, texts, [&](StackId stack, size_t length) {
     const auto weighs = [&](const Column& column) { return column.weights[index_of(stack)] != 0; };
@@ -164,18 +171,19 @@ void write(const Profile& profile, const WriteOptions& options, Output& output,
       blocks.emplace_back();
       filled_bytes = 0;
     }
-    blocks.back().push_back({stack, length});
+    blocks.back().push_back(stack);
     filled_bytes += length;
   });
 
   output.write_blocks(options.jobs, blocks.size(), [&](size_t block, std::string& text) {
-    for (const Line& line : blocks[block]) {
-      const size_t start = text.size();
-      append_frames(text, line, stacks, texts);
-      if (reads_as_junk(std::string_view(text).substr(start))) text.insert(start, ";");
+    StackText stack_text(stacks, texts);
+    for (const StackId stack : blocks[block]) {
+      const std::string_view frames = stack_text.of(stack);
+      if (reads_as_junk(frames)) text += ';';
+      text += frames;
       for (const Column& column : columns) {
         text += ' ';
-        text += format_decimal(column.weights[index_of(line.stack)], column.decimals);
+        text += format_decimal(column.weights[index_of(stack)], column.decimals);
       }
       text += '\n';
     }

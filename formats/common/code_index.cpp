@@ -55,7 +55,8 @@ CodeIndex::CodeIndex(const Profile& profile)
     std::string encoded;
     append_varint(encoded, locations.size());
     Varint& varint = location_of_frame_[index_of(id)];
-    varint.size = static_cast<uint8_t>(encoded.copy(varint.bytes.data(), varint.bytes.size()));
+    varint.size = static_cast<uint8_t>(encoded.size());
+    std::ranges::copy_backward(encoded, varint.bytes.end());
   }
 }
 
@@ -65,15 +66,21 @@ void CodeIndex::append_strings(std::string& out, int field_number) const {
   }
 }
 
-std::string_view CodeIndex::packed_locations(StackId stack, PodVector<char>& buffer) const {
-  size_t size = 0;
-  for (; stack != StackId::root; stack = stacks_.parent_of(stack)) {
-    if (size + sizeof(Varint) > buffer.size()) buffer.resize(size * 2 + 1024);
-    const Varint& varint = location_of_frame_[index_of(stacks_.last_of(stack))];
-    std::memcpy(&buffer[size], &varint, sizeof(Varint));
+std::string_view CodeIndex::Packer::pack(StackId stack) {
+  size_t level = path_.move_to(stack);
+  if (path_.depth() >= sizes_.size()) {
+    sizes_.resize(2 * path_.depth() + 1);
+    buffer_.resize(sizes_.size() * sizeof(Varint));
+    level = 0;
+  }
+  char* const end = buffer_.data() + buffer_.size();
+  size_t size = sizes_[level];
+  for (; level < path_.depth(); sizes_[++level] = size) {
+    const Varint& varint = code_.location_of_frame_[index_of(path_.frame_at(level))];
+    std::memcpy(end - size - sizeof(Varint), &varint, sizeof(Varint));
     size += varint.size;
   }
-  return {buffer.data(), size};
+  return {end - size, size};
 }
 
 }  // namespace profconv

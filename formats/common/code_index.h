@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/common/stack_order.h"
 #include "libconvert/model/profile.h"
 
 namespace profconv {
@@ -37,14 +38,25 @@ class CodeIndex {
   std::vector<Function> functions;
   std::vector<uint32_t> mapping_files;
 
-  // A stack's locations as packed varints, the leaf first, in `buffer`. Safe from any thread.
-  std::string_view packed_locations(StackId stack, PodVector<char>& buffer) const;
+  // Gives a stack's locations as packed varints, the leaf first. Each thread needs its own.
+  class Packer {
+   public:
+    explicit Packer(const CodeIndex& code) : code_(code), path_(code.stacks_) {}
+    // Valid until the next call, which is quickest for a stack close to this one.
+    std::string_view pack(StackId stack);
+
+   private:
+    const CodeIndex& code_;
+    StackPath path_;
+    std::vector<char> buffer_;   // Filled from its end.
+    std::vector<size_t> sizes_;  // Of the path's first so many frames.
+  };
 
  private:
   // Encoded once, as each is copied out thousands of times.
   struct Varint {
-    std::array<char, 7> bytes{};
     uint8_t size = 0;
+    std::array<char, 7> bytes{};  // At the end.
   };
 
   const StackTable& stacks_;

@@ -147,8 +147,7 @@ class Writer {
     const auto [entry, is_new] = stack_numbers_.try_emplace(stack, stack_numbers_.size() + 1);
     if (is_new) {
       stack_message_.clear();
-      append_field(stack_message_, wire::Stack::kLocationFieldNumber,
-                   code_.packed_locations(stack, buffer_));
+      append_field(stack_message_, wire::Stack::kLocationFieldNumber, packer_.pack(stack));
       append_field(encoded_stacks_, Table::kStackFieldNumber, stack_message_);
     }
     return entry->second;
@@ -231,7 +230,7 @@ class Writer {
   std::unordered_map<StackId, int32_t> stack_numbers_;
   std::string encoded_stacks_;
   std::string stack_message_;
-  PodVector<char> buffer_;
+  CodeIndex::Packer packer_{code_};
   std::unordered_map<std::string, int32_t> attribute_numbers_;  // By their encoding.
   std::string encoded_attributes_;
   std::unordered_map<uint64_t, std::vector<int32_t>> contexts_;  // By `context_key`.

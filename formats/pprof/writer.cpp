@@ -36,19 +36,26 @@ class Writer {
   }
 
   // Encoded by hand, which spares a copy and a sizing pass over every location.
-  void append_samples(std::span<const Sample> samples, std::string& out) const {
-    PodVector<char> buffer;
+  void append_samples(std::span<const Sample> samples, std::span<const uint32_t> order,
+                      std::string& out) const {
+    constexpr size_t ahead = 8;
+    CodeIndex::Packer packer(code_);
     std::string values;
     std::string fields;
-    for (const Sample& sample : samples) {
+    for (size_t i = 0; i < order.size(); ++i) {
+      if (i + 2 * ahead < order.size()) {
+        __builtin_prefetch(&samples[order[i + 2 * ahead]].stack);
+        __builtin_prefetch(&samples[order[i + 2 * ahead]].count);
+        profile_.tables.stacks.prefetch(samples[order[i + ahead]].stack);
+      }
+      const Sample& sample = samples[order[i]];
       values.clear();
       for (const OutputColumn& column : columns_) {
         const int64_t value = column.metric == sample.metric ? sample.weight(column.weight) : 0;
         append_varint(values, static_cast<uint64_t>(value));
       }
       fields.clear();
-      append_field(fields, wire::Sample::kLocationIdFieldNumber,
-                   code_.packed_locations(sample.stack, buffer));
+      append_field(fields, wire::Sample::kLocationIdFieldNumber, packer.pack(sample.stack));
       append_field(fields, wire::Sample::kValueFieldNumber, values);
       fields += labels_.at(context_key(sample));
       append_field(out, File::kSampleFieldNumber, fields);
@@ -142,10 +149,12 @@ void write(const Profile& profile, const WriteOptions& options, Output& output,
   output.compress();
   output.write(writer.encode_dictionary());
   for_each_whole_block(profile, diagnostics, [&](std::span<const Sample> samples) {
+    // Like stacks side by side also compress faster, and to half the size.
+    const std::vector<uint32_t> order = in_tree_order(samples, profile.tables.stacks);
     const size_t blocks = (samples.size() + samples_per_block - 1) / samples_per_block;
     output.write_blocks(options.jobs, blocks, [&](size_t block, std::string& out) {
-      const std::span<const Sample> rest = samples.subspan(block * samples_per_block);
-      writer.append_samples(rest.first(std::min(rest.size(), samples_per_block)), out);
+      const auto rest = std::span(order).subspan(block * samples_per_block);
+      writer.append_samples(samples, rest.first(std::min(rest.size(), samples_per_block)), out);
     });
   });
 }

@@ -1,0 +1,33 @@
+// For writers that spell out every stack. Taken in the order of the tree, a stack shares most of
+// its frames with the one before, and only the rest has to be looked up and encoded.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "libconvert/model/sample.h"
+#include "libconvert/model/tables.h"
+
+namespace profconv {
+
+// The positions of `samples`, ordered so that those below any one stack are side by side.
+std::vector<uint32_t> in_tree_order(std::span<const Sample> samples, const StackTable& stacks);
+
+// The way from the root to one stack after another.
+class StackPath {
+ public:
+  explicit StackPath(const StackTable& stacks) : stacks_(stacks) {}
+
+  // Gives the number of frames that stay as they were.
+  size_t move_to(StackId stack);
+
+  [[nodiscard]] size_t depth() const { return path_.size(); }
+  [[nodiscard]] FrameId frame_at(size_t level) const { return stacks_.last_of(path_[level]); }
+
+ private:
+  const StackTable& stacks_;
+  std::vector<StackId> path_;
+  std::vector<StackId> fresh_;
+};
+
+}  // namespace profconv
