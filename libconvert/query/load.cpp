@@ -122,10 +122,16 @@ void throw_if_all_was_lost(const Diagnostics& diagnostics, const Selection& sele
 
 Profile load_from(Sources& sources, Needs& needs, const Plan& plan, const Query& query,
                   Diagnostics& diagnostics) {
-  settle_times(needs, sources, plan.window);
-  Collector collector(needs, plan.threads, plan.labels);
-  sources.decode(collector, query.progress, diagnostics);
-  Profile profile = collector.take_profile();
+  std::optional<Collector> collector;
+  try {
+    settle_times(needs, sources, plan.window);
+    collector.emplace(needs, plan.threads, plan.labels);
+    sources.decode(*collector, query.progress, diagnostics);
+  } catch (const Error& error) {
+    sources.throw_deeper_cause(error);
+    throw;
+  }
+  Profile profile = collector->take_profile();
   profile.extent = sources.extent();
   profile.window = needs.window;
   for (const Source& source : sources.all()) {
@@ -136,22 +142,22 @@ Profile load_from(Sources& sources, Needs& needs, const Plan& plan, const Query&
 
   const Selection& selection = query.selection;
   if (profile.tables.metrics.empty()) throw_if_all_was_lost(diagnostics, selection);
-  choose_metrics(profile, selection, needs.detail.all_metrics, collector.tallies(), sources.all(),
+  choose_metrics(profile, selection, needs.detail.all_metrics, collector->tallies(), sources.all(),
                  diagnostics);
   check_depths(profile, needs.detail.whole_stacks);
   reshape(profile, plan.reshaping, needs.detail);
   warn_of_split_leaks(profile, diagnostics);
 
   if (profile.samples.empty() && !selection.allow_empty) {
-    const MetricTally& tally = collector.tallies()[index_of(profile.chosen_metric())];
+    const MetricTally& tally = collector->tallies()[index_of(profile.chosen_metric())];
     throw Error(ErrorKind::bad_query, "",
-                explain_empty(profile, tally, plan.labels, collector.label_keys()));
+                explain_empty(profile, tally, plan.labels, collector->label_keys()));
   }
   if (!profile.samples.empty()) skip_empty_default(profile, diagnostics);
   for (const std::string& key : plan.label_keys()) {
-    if (collector.label_keys().contains(key)) continue;
+    if (collector->label_keys().contains(key)) continue;
     diagnostics.note("no-label " + key,
-                     sources.name() + ": " + explain_missing_label(key, collector.label_keys()));
+                     sources.name() + ": " + explain_missing_label(key, collector->label_keys()));
   }
   return profile;
 }

@@ -144,6 +144,17 @@ void Sources::require_times() const {
   }
 }
 
+void Sources::throw_deeper_cause(const Error& error) const {
+  if (error.kind() != ErrorKind::bad_input) return;
+  for (const Source& source : sources_) {
+    const std::string& name = source.origin.name;
+    if (!std::string_view(error.what()).starts_with(name + ": ")) continue;
+    for (const std::string& cause : {source.input.change(), source.input.damage()}) {
+      if (!cause.empty()) throw Error(ErrorKind::bad_input, name, cause);
+    }
+  }
+}
+
 std::string Sources::name() const {
   if (sources_.empty()) return "";
   const std::string& first = sources_.front().origin.name;

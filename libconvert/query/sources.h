@@ -9,6 +9,7 @@
 #include "libconvert/query/collector.h"
 #include "libconvert/query/load.h"
 #include "libconvert/query/source.h"
+#include "profconv/error.h"
 
 namespace profconv {
 
@@ -26,6 +27,10 @@ class Sources {
   [[nodiscard]] Extent extent() const;
   // Throws unless the inputs' samples have times on one clock.
   void require_times() const;
+
+  // To call when reading has failed with `error`. What a reader makes of gzip data that is cut
+  // short, or of a file that is being replaced, is not the cause: this throws that instead.
+  void throw_deeper_cause(const Error& error) const;
 
   [[nodiscard]] const std::deque<Source>& all() const { return sources_; }
   // For an error that concerns them all.
