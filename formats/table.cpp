@@ -49,11 +49,12 @@ const Format& format_named(std::string_view name, bool (*fits)(const Format&), c
 }  // namespace
 
 const std::vector<Format>& all_formats() {
+  // JFR is first, which spares the commonest input a search for every text format.
   static const std::vector<Format> table{
-      bpftrace::format(),   callgrind::format(), chrome::format(),     collapsed::format(),
-      cpuprofile::format(), dtrace::format(),    flamepage::format(),  heapprofile::format(),
-      html::format(),       jfr::format(),       otlp::format(),       perf::format(),
-      pprof::format(),      pstats::format(),    speedscope::format(), svg::format(),
+      jfr::format(),         bpftrace::format(),   callgrind::format(),  chrome::format(),
+      collapsed::format(),   cpuprofile::format(), dtrace::format(),     flamepage::format(),
+      heapprofile::format(), html::format(),       otlp::format(),       perf::format(),
+      pprof::format(),       pstats::format(),     speedscope::format(), svg::format(),
   };
   return table;
 }

@@ -24,6 +24,7 @@ class Damage : public std::runtime_error {
 
 // The top bit of each byte, which says that the integer goes on.
 inline constexpr uint64_t more_bits = 0x8080808080808080U;
+inline constexpr uint64_t each_byte = 0x0101010101010101U;
 
 // The first byte is the lowest.
 inline uint64_t load_word(const char* at) {
@@ -34,6 +35,17 @@ inline uint64_t load_word(const char* at) {
 
 // All bits up to and with the lowest one that is set.
 constexpr uint64_t mask_through(uint64_t bits) { return bits ^ (bits - 1); }
+
+constexpr uint64_t count_bits_by_byte(uint64_t bits) {
+  bits -= bits >> 1U & 0x5555555555555555U;
+  bits = (bits & 0x3333333333333333U) + (bits >> 2U & 0x3333333333333333U);
+  return (bits + (bits >> 4U)) & 0x0F0F0F0F0F0F0F0FU;
+}
+
+// `std::popcount` is a call, unless the compiler may assume more than every x86-64 has.
+constexpr unsigned count_bits(uint64_t bits) {
+  return static_cast<unsigned>(count_bits_by_byte(bits) * each_byte >> 56U);
+}
 
 // One bit for each of that many bytes: its top bit.
 template <unsigned Bytes>
@@ -118,6 +130,7 @@ class Cursor {
 
  private:
   [[noreturn]] static void overrun();
+  uint64_t skip_short_varints(uint64_t most);
 
   const char* at_;
   const char* end_;

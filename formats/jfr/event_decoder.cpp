@@ -8,8 +8,8 @@
 namespace profconv::jfr {
 namespace {
 
-// Events are read a block ahead of their use, so that their stacks can be prefetched together.
-constexpr size_t block_events = 32;
+// Events are read a block ahead of their use, so that their stacks can be read together.
+constexpr size_t block_events = 64;
 
 struct Event {
   EventPlan* plan = nullptr;
@@ -51,10 +51,10 @@ class EventDecoder {
   void flush() {
     if (waiting_ == 0) return;
     if (!sites_) sites_.emplace(chunk_, lookahead_.spans, batch_);
-    if (sites_->take_new_stacks() * 4 > block_events) {
+    if (sites_->take_new_stacks() * 8 > block_events) {
       std::array<uint64_t, block_events> keys{};
       for (size_t i = 0; i < waiting_; ++i) keys[i] = block_[i].fields[Role::stack];
-      sites_->prefetch_stacks({keys.data(), waiting_});
+      sites_->read_stacks_ahead({keys.data(), waiting_});
     }
     for (const Event& event : std::span(block_.data(), std::exchange(waiting_, 0))) {
       try {

@@ -19,8 +19,6 @@ class PoolCache {
                         [&] { return convert(Value(pools, type, pool.value_at(position))); });
   }
 
-  void prefetch(uint32_t position) const { results_.prefetch(position); }
-
  private:
   IdCache<uint32_t, Result> results_;
 };

@@ -4,15 +4,31 @@
 
 namespace profconv::jfr {
 
+void Pool::reserve(size_t more_entries) {
+  const size_t wanted = entries_.size() + more_entries;
+  if (wanted > entries_.capacity()) entries_.reserve(std::max(wanted, entries_.size() * 2));
+}
+
 void Pool::add(uint64_t key, const char* value) {
+  if (key >= by_small_key_.size() && key < entries_.capacity() * 8 + 64) {
+    by_small_key_.resize(key + key / 2 + 1, absent);
+  }
   if (find(key) != absent) return;
-  if (key < entries_.size() * 4 + 64 || key < by_small_key_.size()) {
-    if (key >= by_small_key_.size()) by_small_key_.resize(key * 2 + 1, absent);
+  if (key < by_small_key_.size()) {
     by_small_key_[key] = size();
   } else {
+    index_.reserve(entries_.capacity());
     index_.find_or_add(hash_step(0, key), entries_.size(), [](uint32_t) { return false; });
   }
   entries_.push_back({key, value});
+}
+
+// A value ends about where the next begins.
+void Pool::prefetch_value(uint32_t position) const {
+  constexpr ptrdiff_t most_bytes = 1024;
+  const char* value = value_at(position);
+  const ptrdiff_t size_bytes = position + 1 < size() ? value_at(position + 1) - value : 0;
+  for (ptrdiff_t at = 0; at < std::min(size_bytes, most_bytes) + 64; at += 64) prefetch(value + at);
 }
 
 Pools::Pools(const Metadata& metadata, const char* end)
@@ -25,6 +41,7 @@ void Pools::add_checkpoint(Cursor record) {
     const Type* type = metadata_.find(record.varint());
     size_t entries = record.count();
     if (type == nullptr && entries > 0) throw Damage("a pool has a type that the metadata lacks");
+    if (entries > 0) pools_[type->index].reserve(std::min(entries, record.remaining() / 8));
     for (; entries > 0; --entries) {
       const uint64_t key = record.varint();
       const char* value = record.at();

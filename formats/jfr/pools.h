@@ -8,6 +8,7 @@
 
 #include "formats/jfr/metadata.h"
 #include "libconvert/support/hash_index.h"
+#include "libconvert/support/prefetch.h"
 
 namespace profconv::jfr {
 
@@ -15,6 +16,7 @@ class Pool {
  public:
   static constexpr uint32_t absent = HashIndex::absent;
 
+  void reserve(size_t more_entries);
   // The first value of a key stays, as in the JDK's reader.
   void add(uint64_t key, const char* value);
 
@@ -23,9 +25,20 @@ class Pool {
     if (key < by_small_key_.size() && by_small_key_[key] != absent) return by_small_key_[key];
     return index_.find(hash_step(0, key), [&](uint32_t at) { return entries_[at].key == key; });
   }
-  void prefetch(uint64_t key) const { index_.prefetch(hash_step(0, key)); }
+
   [[nodiscard]] const char* value_at(uint32_t position) const { return entries_[position].value; }
   [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(entries_.size()); }
+
+  // Hints, for the three steps from a key to its bytes.
+  void prefetch_key(uint64_t key) const {
+    if (key < by_small_key_.size()) {
+      prefetch(&by_small_key_[key]);
+    } else {
+      index_.prefetch(hash_step(0, key));
+    }
+  }
+  void prefetch_entry(uint32_t position) const { prefetch(&entries_[position]); }
+  void prefetch_value(uint32_t position) const;
 
  private:
   struct Entry {
@@ -33,8 +46,8 @@ class Pool {
     const char* value;
   };
 
-  std::vector<Entry> entries_;
-  std::vector<uint32_t> by_small_key_;  // Most writers count their keys up from 0.
+  PodVector<Entry> entries_;
+  PodVector<uint32_t> by_small_key_;  // Most writers count their keys up from 0.
   HashIndex index_;
 };
 

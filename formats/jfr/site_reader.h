@@ -61,9 +61,8 @@ class SiteReader {
     return site.labels;
   }
 
-  // Starts fetching these stacks from memory, so that the waits for them overlap.
-  void prefetch_stacks(std::span<const uint64_t> keys) const {
-    if (stacks_) stacks_->prefetch(keys);
+  void read_stacks_ahead(std::span<const uint64_t> keys) {
+    if (stacks_) stacks_->read_ahead(keys);
   }
   // How many stacks were read for the first time since this was last asked.
   size_t take_new_stacks() { return stacks_ ? stacks_->take_read_count() : 0; }

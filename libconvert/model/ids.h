@@ -42,10 +42,6 @@ class IdCache {
     return value;
   }
 
-  void prefetch(Id id) const {
-    if (index_of(id) < entries_.size()) __builtin_prefetch(&entries_[index_of(id)]);
-  }
-
  private:
   struct Entry {
     Value value{};

@@ -39,22 +39,6 @@ class PrefixTree {
     return id_at<Id>(position);
   }
 
-  // `parent` followed by all of those items.
-  template <class Iterator>
-  Id intern_all(Id parent, Iterator first, Iterator last) {
-    while (first != last) {
-      // Held in locals, a run that is there already takes a few instructions an item.
-      const Node* const nodes = nodes_.data();
-      const size_t size = nodes_.size();
-      for (size_t at = size_t{index_of(parent)} + 1;
-           at < size && first != last && nodes[at] == Node{parent, *first}; ++first) {
-        parent = id_at<Id>(at++);
-      }
-      if (first != last) parent = intern(parent, *first++);
-    }
-    return parent;
-  }
-
   [[nodiscard]] Id parent_of(Id id) const { return nodes_[index_of(id)].parent; }
   [[nodiscard]] Item last_of(Id id) const { return nodes_[index_of(id)].item; }
   [[nodiscard]] size_t size() const { return nodes_.size(); }
@@ -67,11 +51,40 @@ class PrefixTree {
     return items;
   }
 
+  // For `PathGroup`, which takes `intern` apart so as to wait for several look-ups at once.
+
+  // Moves `at` to `child` if the first item leads there, and on along that run while the items do.
+  // Gives how many did.
+  size_t follow_run(Id& at, Id child, const Item* items, size_t count) const {
+    const size_t start = index_of(child);
+    count = std::min(count, nodes_.size() - start);
+    Id last = at;
+    size_t passed = 0;
+    for (; passed < count && nodes_[start + passed] == Node{last, items[passed]}; ++passed) {
+      last = id_at<Id>(start + passed);
+    }
+    at = last;
+    return passed;
+  }
+  // Probably where `item` forks from `parent`; id 0 if it does not.
+  [[nodiscard]] Id guess_fork(Id parent, Item item) const {
+    const uint32_t position =
+        forks_.find(hash_fields(Node{parent, item}), [](uint32_t) { return true; });
+    return position == HashIndex::absent ? Id{} : id_at<Id>(position);
+  }
+  void prefetch_fork(Id parent, Item item) const {
+    forks_.prefetch(hash_fields(Node{parent, item}));
+  }
+  void prefetch(Id id) const { __builtin_prefetch(nodes_.data() + index_of(id)); }
+
  private:
   struct Node {
     Id parent{};
     Item item{};
-    bool operator==(const Node&) const = default;
+    // As one word.
+    bool operator==(const Node& other) const {
+      return std::memcmp(this, &other, sizeof(Node)) == 0;
+    }
   };
 
   PodVector<Node> nodes_;

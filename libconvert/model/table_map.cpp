@@ -14,25 +14,21 @@ FunctionId TableMap::function(FunctionId id) {
   });
 }
 
-FrameId TableMap::frame(FrameId id) {
-  return frames_.get(id, [&] {
-    Frame frame = from_.frames[id];
-    frame.function = function(frame.function);
-    return to_.frames.intern(frame);
-  });
+FrameId TableMap::copy_frame(FrameId id) {
+  Frame frame = from_.frames[id];
+  frame.function = function(frame.function);
+  return to_.frames.intern(frame);
 }
 
 StackId TableMap::stack(StackId id) {
   return stacks_.map(from_.stacks, to_.stacks, id, [&](FrameId each) { return frame(each); });
 }
 
-ThreadId TableMap::thread(ThreadId id) {
-  return threads_.get(id, [&] {
-    Thread thread = from_.threads[id];
-    thread.name = string(thread.name);
-    thread.process_name = string(thread.process_name);
-    return to_.threads.intern(thread);
-  });
+ThreadId TableMap::copy_thread(ThreadId id) {
+  Thread thread = from_.threads[id];
+  thread.name = string(thread.name);
+  thread.process_name = string(thread.process_name);
+  return to_.threads.intern(thread);
 }
 
 LabelSetId TableMap::labels(LabelSetId id) {

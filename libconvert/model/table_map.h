@@ -28,10 +28,6 @@ class TreeMap {
     return result;
   }
 
-  void prefetch(Id id) const {
-    if (index_of(id) < mapped_.size()) __builtin_prefetch(&mapped_[index_of(id)]);
-  }
-
  private:
   PodVector<Id> mapped_;
   std::vector<Id> path_;
@@ -44,13 +40,20 @@ class TableMap {
 
   StringId string(StringId id);
   FunctionId function(FunctionId id);
-  FrameId frame(FrameId id);
+  FrameId frame(FrameId id) {
+    return frames_.get(id, [&] { return copy_frame(id); });
+  }
   StackId stack(StackId id);
-  void prefetch(StackId id) const { stacks_.prefetch(id); }
-  ThreadId thread(ThreadId id);
+
+  ThreadId thread(ThreadId id) {
+    return threads_.get(id, [&] { return copy_thread(id); });
+  }
   LabelSetId labels(LabelSetId id);
 
  private:
+  FrameId copy_frame(FrameId id);
+  ThreadId copy_thread(ThreadId id);
+
   const Tables& from_;
   Tables& to_;
   IdCache<StringId, StringId> strings_;

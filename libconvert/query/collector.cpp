@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "libconvert/query/stack_merger.h"
 #include "libconvert/query/window.h"
 
 namespace profconv {
@@ -45,10 +46,12 @@ void Collector::add(Batch& batch, Source& source) {
   label_keys_.insert(batch.label_keys().begin(), batch.label_keys().end());
 
   TableMap map(batch.tables, profile_.tables);
+  StackMerger stacks(batch.tables.stacks, profile_.tables.stacks, map);
   PodVector<Sample> samples = batch.take_samples();
   size_t kept = 0;
   for (size_t i = 0; i < samples.size(); ++i) {
-    if (i + prefetch_distance < samples.size()) map.prefetch(samples[i + prefetch_distance].stack);
+    if (i + prefetch_distance < samples.size())
+      stacks.prefetch(samples[i + prefetch_distance].stack);
     Sample sample = samples[i];
     const MetricLink& target = links[index_of(sample.metric)];
     sample.metric = target.id;
@@ -56,9 +59,10 @@ void Collector::add(Batch& batch, Source& source) {
     sample.thread = map.thread(sample.thread);
     sample.labels = map.labels(sample.labels);
     if (!passes(sample)) continue;
-    sample.stack = map.stack(sample.stack);
-    samples[kept++] = sample;
+    samples[kept] = sample;
+    stacks.translate(samples[kept++]);
   }
+  stacks.flush();
   keep({samples.data(), kept});
   add_call_graph(batch.call_graph, links, map);
   source.has_call_graph = source.has_call_graph || !batch.call_graph.empty();

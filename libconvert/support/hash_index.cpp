@@ -3,16 +3,18 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <bit>
+
 #include "libconvert/support/limits.h"
 
 namespace profconv {
 
 uint64_t hash_text(std::string_view text) { return XXH3_64bits(text.data(), text.size()); }
 
-void HashIndex::grow() {
-  if (used_ > max_table_entries) throw_table_is_full();
+void HashIndex::grow_for(size_t entries) {
+  if (entries > max_table_entries) throw_table_is_full();
   PodVector<Slot> larger;
-  larger.resize(slots_.size() * 2, Slot{0, absent});
+  larger.resize(std::bit_ceil(entries * 8 / 5 + 1), Slot{0, absent});
   const size_t mask = larger.size() - 1;
   for (const Slot slot : slots_) {
     if (slot.position == absent) continue;

@@ -54,8 +54,13 @@ class HashIndex {
     Slot& slot = slots_[probe(tag, matches)];
     if (slot.position != absent) return slot.position;
     slot = {tag, static_cast<uint32_t>(new_position)};
-    if (++used_ * 8 > slots_.size() * 5) grow();
+    if (++used_ * 8 > slots_.size() * 5) grow_for(used_);
     return static_cast<uint32_t>(new_position);
+  }
+
+  // Spares growing step by step.
+  void reserve(size_t entries) {
+    if (entries * 8 > slots_.size() * 5) grow_for(entries);
   }
 
   // A hint that this hash will soon be looked for.
@@ -80,7 +85,7 @@ class HashIndex {
     }
   }
 
-  void grow();
+  void grow_for(size_t entries);
 
   PodVector<Slot> slots_;
   size_t used_ = 0;

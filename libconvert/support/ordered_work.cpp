@@ -11,6 +11,7 @@
 #include <vector>
 
 #ifdef __linux__
+#include <pthread.h>
 #include <sched.h>
 #endif
 
@@ -20,6 +21,20 @@ namespace {
 // A failure takes its turn like any result, so the same one is reported for any number of threads.
 Finish rethrow_later() {
   return [error = std::current_exception()] { std::rethrow_exception(error); };
+}
+
+// After a quiet spell Linux can leave a new thread waiting on its parent's processor for longer
+// than a conversion takes. This moves it once, and leaves it free to move again.
+void move_to_another_processor([[maybe_unused]] std::thread& thread) {
+#ifdef __linux__
+  cpu_set_t allowed;
+  const int here = sched_getcpu();
+  if (here < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(here, &others);
+  if (pthread_setaffinity_np(thread.native_handle(), sizeof others, &others) != 0) return;
+  pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
+#endif
 }
 
 // Every thread does the same: take a piece, work on it, then finish all pieces whose turn it is.
@@ -81,7 +96,7 @@ class OrderedRun {
   void start_helper() {
     if (helpers_.size() + 1 >= jobs_) return;
     try {
-      helpers_.emplace_back([this] { take_part(); });
+      move_to_another_processor(helpers_.emplace_back([this] { take_part(); }));
     } catch (const std::system_error&) {
       return;  // The system allows no more threads; those that we have do the work.
     }

@@ -40,7 +40,7 @@ TEST_CASE("a stack has one id however it is reached", "[support]") {
   const std::vector frames{FrameId{1}, FrameId{2}, FrameId{3}};
   const StackId a = stacks.intern(StackId::root, frames[0]);
   const StackId other = stacks.intern(StackId::root, frames[1]);
-  const StackId abc = stacks.intern_all(StackId::root, frames.begin(), frames.end());
+  const StackId abc = stacks.intern(stacks.intern(a, frames[1]), frames[2]);
   CHECK(stacks.intern(stacks.intern(a, frames[1]), frames[2]) == abc);
   CHECK(stacks.intern(StackId::root, frames[1]) == other);
   CHECK(stacks.items_of(abc) == frames);

@@ -1,0 +1,95 @@
+// Interns several paths of a prefix tree at once.
+//
+// In a large tree every fork of a path costs two cache misses, each of which waits for the last.
+// Followed side by side, the paths wait together. The ids are those of interning them in turn.
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "libconvert/model/prefix_tree.h"
+
+namespace profconv {
+
+template <class Id, class Item>
+class PathGroup {
+ public:
+  static constexpr size_t good_size = 32;
+
+  // Adds a path of `length` items below `start`. The caller fills them in, before the next call.
+  Item* add(Id start, size_t length) {
+    const size_t used = items_.size();
+    if (used + length > items_.capacity()) items_.reserve(2 * (used + length));
+    items_.resize(used + length);
+    walks_.push_back({start, start, used, used + length});
+    return items_.data() + used;
+  }
+
+  [[nodiscard]] size_t size() const { return walks_.size(); }
+
+  // Calls `done(number, id)` for each path, in order, and empties the group.
+  template <class Done>
+  void intern(PrefixTree<Id, Item>& tree, Done done) {
+    follow_known_parts(tree);
+    for (size_t number = 0; number < walks_.size(); ++number) {
+      Walk walk = walks_[number];
+      for (; walk.next < walk.end; ++walk.next) walk.at = tree.intern(walk.at, items_[walk.next]);
+      done(number, walk.at);
+    }
+    clear();
+  }
+
+  void clear() {
+    walks_.clear();
+    items_.resize(0);
+  }
+
+ private:
+  struct Walk {
+    Id at;
+    Id guess;  // Where its next item probably leads.
+    size_t next;
+    size_t end;
+  };
+
+  // In each round, every walk passes one fork.
+  void follow_known_parts(const PrefixTree<Id, Item>& tree) {
+    active_.clear();
+    for (Walk& walk : walks_) {
+      walk.guess = id_at<Id>(index_of(walk.at) + 1);
+      tree.prefetch(walk.guess);
+      if (walk.next < walk.end) active_.push_back(&walk);
+    }
+    while (!active_.empty()) {
+      keep_active_if([&](Walk& walk) {
+        const Item* next = items_.data() + walk.next;
+        const size_t passed = tree.follow_run(walk.at, walk.guess, next, walk.end - walk.next);
+        walk.next += passed;
+        if (walk.next == walk.end) return false;
+        tree.prefetch_fork(walk.at, next[passed]);
+        return true;
+      });
+      keep_active_if([&](Walk& walk) {
+        const Id tried = std::exchange(walk.guess, tree.guess_fork(walk.at, items_[walk.next]));
+        tree.prefetch(walk.guess);
+        return walk.guess != Id{} && walk.guess != tried;
+      });
+    }
+  }
+
+  template <class Step>
+  void keep_active_if(Step step) {
+    size_t kept = 0;
+    for (Walk* walk : active_) {
+      active_[kept] = walk;
+      kept += step(*walk) ? 1 : 0;
+    }
+    active_.resize(kept);
+  }
+
+  PodVector<Item> items_;
+  std::vector<Walk> walks_;
+  std::vector<Walk*> active_;
+};
+
+}  // namespace profconv

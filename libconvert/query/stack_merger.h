@@ -1,0 +1,43 @@
+// Copies the stacks of a batch's samples into the profile's tree, a group at a time.
+#pragma once
+
+#include <vector>
+
+#include "libconvert/model/path_group.h"
+#include "libconvert/model/sample.h"
+#include "libconvert/model/table_map.h"
+
+namespace profconv {
+
+class StackMerger {
+ public:
+  // `map` is for the frames. `from` must no longer grow.
+  StackMerger(const StackTable& from, StackTable& to, TableMap& map);
+
+  // Gives `sample` its stack in `to`, now or by `flush`. Until then it must stay where it is.
+  void translate(Sample& sample) {
+    const StackId known = mapped_[index_of(sample.stack)];
+    if (known == StackId::root) return add_new(sample);
+    sample.stack = known;
+  }
+  void flush();
+
+  // A hint that this stack is coming.
+  void prefetch(StackId stack) const {
+    __builtin_prefetch(&mapped_[index_of(stack)]);
+    from_.prefetch(stack);
+  }
+
+ private:
+  void add_new(Sample& sample);
+
+  const StackTable& from_;
+  StackTable& to_;
+  TableMap& map_;
+  PodVector<StackId> mapped_;  // The root stands for "not yet"; no sample has it.
+  PathGroup<StackId, FrameId> paths_;
+  std::vector<Sample*> waiting_;
+  std::vector<FrameId> frames_;
+};
+
+}  // namespace profconv
