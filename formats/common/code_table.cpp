@@ -5,15 +5,14 @@
 #include <algorithm>
 #include <ranges>
 
-#include "profconv/error.h"
+#include "formats/common/input_limits.h"
+#include "libconvert/support/limits.h"
 
 namespace profconv {
 namespace {
 
 constexpr std::string_view unknown_name = "[unknown]";
-// Each use of a location makes this many frames, so a small file could ask for any amount of
-// memory.
-constexpr size_t max_inlined = 1024;
+constexpr size_t longest_file_name = 255;
 
 int32_t to_line(int64_t line) {
   return line > 0 && line <= INT32_MAX ? static_cast<int32_t>(line) : 0;
@@ -27,7 +26,9 @@ std::string address_name(uint64_t address, const CodeTable::Mapping& mapping,
   if (address >= mapping.start && address < mapping.limit) {
     address = address - mapping.start + mapping.file_offset;
   }
-  return fmt::format("{}+{:#x}", module.substr(module.rfind('/') + 1), address);
+  module.remove_prefix(module.size() - std::min(module.size(), longest_file_name));
+ const std::string_view file_name = module.substr(module.rfind('/') + 1);
+return fmt::format("{}+{:#x}", file_name, address);
 }
 
 FrameKind kind_of(const CodeTable::Location& location, std::string_view module) {
@@ -58,13 +59,17 @@ void warn_undefined(Diagnostics& diagnostics, std::string_view what, uint64_t id
 StackId LocationStacks::stack(std::span<const uint64_t> locations) {
   StackId stack = StackId::root;
   bool has_kept_frame = false;
+ size_t frames = 0;
   for (size_t at = locations.size(); at-- > 0;) {
     const size_t index = std::min<uint64_t>(locations[at], code_.locations.size());
     Run& run = runs_[index];
     if (run.end == 0) {
       run = index < code_.locations.size() ? resolve(code_.locations[index]) : resolve({});
     }
-    for (uint32_t entry = run.start; entry < run.end; ++entry) {
+    // One byte can stand for a thousand frames, so this cannot wait for the pipeline.
+ frames += run.end - run.start;
+ if (frames > max_stack_frames) throw_past_limit(max_stack_frames, "frames in one stack");
+for (uint32_t entry = run.start; entry < run.end; ++entry) {
       if (entries_[entry].is_dropped && has_kept_frame) return stack;
       has_kept_frame = has_kept_frame || !entries_[entry].is_dropped;
       stack = batch_.stack(stack, entries_[entry].frame);
@@ -74,12 +79,8 @@ StackId LocationStacks::stack(std::span<const uint64_t> locations) {
 }
 
 LocationStacks::Run LocationStacks::resolve(const CodeTable::Location& location) {
-  if (location.lines.size() > max_inlined) {
-    throw Error(ErrorKind::bad_input, "",
-                fmt::format("has a location with over {} inlined functions; it is probably damaged",
-                            max_inlined));
-  }
-  const auto start = static_cast<uint32_t>(entries_.size());
+  if (location.lines.size() > max_inlined_frames) { throw_past_limit(max_inlined_frames, "inlined functions at one location"); }
+const auto start = static_cast<uint32_t>(entries_.size());
   const FrameKind kind = kind_of(location, module_of(location));
   const auto add = [&](const CodeTable::Line& line) {
     Frame frame{function(line.function, location),
