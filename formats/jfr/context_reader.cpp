@@ -1,12 +1,12 @@
 #include "formats/jfr/context_reader.h"
 
 #include "formats/jfr/own_types.h"
+#include "libconvert/support/limits.h"
 
 namespace profconv::jfr {
 namespace {
 
 constexpr int most_decimals = 18;
-constexpr size_t most_labels = 4096;
 
 Weight weight_if(const Value& is_value) {
   return is_value.number() != 0 ? Weight::value : Weight::count;
@@ -38,7 +38,7 @@ Metric read_metric(const Value& stored) {
 LabelSetId read_labels(Value last, Batch& batch) {
   std::vector<Value> labels;
   for (; last; last = last["previous"]) {
-    if (labels.size() == most_labels) throw Damage("a context's labels have no end");
+    if (labels.size() == max_sample_labels) throw Damage("a context's labels have no end");
     labels.push_back(last);
   }
   LabelSetId set = LabelSetId::none;

@@ -8,6 +8,9 @@ namespace {
 
 constexpr uint64_t small_ids = 4096;
 constexpr int most_nesting = 16;
+// Both are searched by name.
+constexpr size_t most_types = 20'000;
+constexpr size_t most_fields = 1'000;
 
 Encoding encoding_of(std::string_view type_name) {
   if (type_name == "boolean") return Encoding::boolean;
@@ -91,11 +94,16 @@ void Metadata::read_types(Cursor& cursor) {
     const Element element = read_element(cursor);
     unread += element.children;
     if (element.tag == "class") {
+      if (types_.size() == most_types)
+        throw Damage("it has more than 20,000 types, which is the limit");
       const Type& type =
           types_.emplace_back(Type{parse_type_id(element.id), types_.size(),
                                    modern_type_name(element.name), encoding_of(element.name)});
       (type.id < small_ids ? by_small_id_[type.id] : by_large_id_[type.id]) = &type;
     } else if (element.tag == "field" && !types_.empty()) {
+      if (types_.back().fields.size() == most_fields) {
+        throw Damage("a type has more than 1,000 fields, which is the limit");
+      }
       types_.back().fields.push_back({element.name, nullptr, element.pooled, element.array});
       field_type_ids.push_back(parse_type_id(element.type_id));
     }

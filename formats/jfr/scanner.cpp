@@ -11,10 +11,12 @@ namespace {
 
 constexpr size_t search_bytes = size_t{64} << 10U;
 constexpr size_t settings_bytes = size_t{32} << 10U;  // They directly follow the metadata.
+// A chunk up to this size is read on the word of its header.
+constexpr uint64_t trusted_bytes = uint64_t{128} << 20U;
 
 // The JVM's checkpoints hold copies of their chunk's header, which are told by their start.
-size_t find_header(std::string_view bytes, std::optional<int64_t> unless_start_ns) {
-  for (size_t at = bytes.find(magic); at != std::string_view::npos;
+size_t find_header(std::string_view bytes, size_t from, std::optional<int64_t> unless_start_ns) {
+  for (size_t at = bytes.find(magic, from); at != std::string_view::npos;
        at = bytes.find(magic, at + 1)) {
     const auto header = parse_header(bytes.substr(at));
     if (header && (header->start_ns != unless_start_ns || is_from_profiler(*header))) return at;
@@ -29,9 +31,10 @@ std::string size_text(uint64_t size_bytes) {
 }  // namespace
 
 Scanner::Scanner(Input& input, Recycler<Buffer>& buffers, Diagnostics& diagnostics)
-    : input_(input), buffers_(buffers), diagnostics_(diagnostics) {
-  refuse_other_versions(input.peek(header_bytes));
-}
+    : input_(input),
+      buffers_(buffers),
+      diagnostics_(diagnostics),
+      start_(input.peek(header_bytes)) {}
 
 std::optional<RawChunk> Scanner::next() {
   while (!input_.peek(1).empty()) {
@@ -57,6 +60,7 @@ std::optional<RawChunk> Scanner::next() {
       return raw;
     }
   }
+  if (!last_start_ns_) refuse_other_versions(start_);
   return std::nullopt;
 }
 
@@ -71,7 +75,7 @@ uint64_t Scanner::skip_to_header() {
   uint64_t skipped = input_.skip(1);
   for (;;) {
     const std::string_view ahead = input_.peek(search_bytes);
-    const size_t found = find_header(ahead, last_start_ns_);
+    const size_t found = find_header(ahead, 0, last_start_ns_);
     if (found != std::string_view::npos || ahead.size() < search_bytes) {
       return skipped + input_.skip(std::min(found, ahead.size()));
     }
@@ -119,6 +123,23 @@ bool Scanner::ends_soundly(const RawChunk& raw) {
   return found == 0 || std::string_view(after.data(), found) == magic;
 }
 
+// A cut file may have had another joined to it, and a damaged header may claim any size. So the
+// chunk ends at the next header, if that comes first. `bytes` holds what has been read of it.
+void Scanner::read_to_next_header(const Header& header, Buffer& bytes) {
+  const uint64_t most_bytes = header.size_bytes + header_bytes;
+  size_t found = std::string_view::npos;
+  for (size_t searched = header_bytes, added = 1; found == std::string_view::npos && added > 0;) {
+    const size_t step = std::clamp<size_t>(bytes.size(), 4 * header_bytes, size_t{16} << 20U);
+    if (bytes.size() + step > bytes.capacity()) bytes.reserve(2 * bytes.size() + step);
+    added = input_.append_to(bytes, std::min<uint64_t>(step, most_bytes - bytes.size()));
+    found = find_header({bytes.data(), bytes.size()}, searched, header.start_ns);
+    searched = std::max(header_bytes, bytes.size() - header_bytes);
+  }
+  const size_t end = std::min<uint64_t>({found, bytes.size(), header.size_bytes});
+  input_.unread({bytes.data() + end, bytes.size() - end});
+  bytes.resize(end);
+}
+
 void Scanner::take_bytes(RawChunk& raw) {
   if (ends_soundly(raw)) {
     input_.skip(raw.size_bytes);
@@ -127,18 +148,12 @@ void Scanner::take_bytes(RawChunk& raw) {
   raw.bytes = buffers_.take();
   Buffer& bytes = *raw.bytes;
   bytes.resize(0);
-  const bool is_whole = input_.append_to(bytes, raw.size_bytes) == raw.size_bytes;
-  if (is_whole && (input_.peek(1).empty() || input_.peek(magic.size()) == magic)) return;
-
-  // A cut file may have had another joined to it, whose start we have then read as this chunk's
-  // end.
-  const size_t own_bytes = bytes.size();
-  input_.append_to(bytes, header_bytes);
-  const std::string_view body(bytes.data() + header_bytes, bytes.size() - header_bytes);
-  const size_t body_end =
-      std::min(find_header(body, raw.header.start_ns), own_bytes - header_bytes);
-  input_.unread(body.substr(body_end));
-  bytes.resize(header_bytes + body_end);
+  if (!has_met_cut_ && raw.size_bytes <= trusted_bytes) {
+    const bool is_whole = input_.append_to(bytes, raw.size_bytes) == raw.size_bytes;
+    if (is_whole && (input_.peek(1).empty() || input_.peek(magic.size()) == magic)) return;
+    has_met_cut_ = true;
+  }
+  read_to_next_header(raw.header, bytes);
   raw.size_bytes = bytes.size();
   if (raw.size_bytes == raw.header.size_bytes) return;
   diagnostics_.warn("cut-chunk", fmt::format("byte {}: a chunk is cut short; {} of its {} are lost",

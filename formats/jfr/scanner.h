@@ -37,6 +37,7 @@ class Scanner {
   void learn_settings(const Header& header);
   [[nodiscard]] bool ends_soundly(const RawChunk& raw);
   void take_bytes(RawChunk& raw);
+  void read_to_next_header(const Header& header, Buffer& bytes);
 
   Input& input_;
   Recycler<Buffer>& buffers_;
@@ -44,6 +45,8 @@ class Scanner {
   Settings settings_;
   std::optional<int64_t> last_start_ns_;
   bool last_was_open_ = false;
+  bool has_met_cut_ = false;
+  std::string start_;
 };
 
 }  // namespace profconv::jfr

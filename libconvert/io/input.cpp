@@ -97,7 +97,9 @@ uint64_t Input::skip(uint64_t size) {
 }
 
 void Input::unread(std::string_view bytes) {
-  state_->ahead.replace(0, std::exchange(state_->ahead_taken, 0), bytes);
+  const size_t room = std::min(state_->ahead_taken, bytes.size());
+  state_->ahead_taken -= room;
+  state_->ahead.replace(state_->ahead_taken, room, bytes);
   state_->position -= bytes.size();
 }
 

@@ -1,7 +1,10 @@
 #include <atomic>
 #include <catch2/catch.hpp>
 #include <numeric>
+#include <random>
+#include <span>
 
+#include "libconvert/model/path_group.h"
 #include "libconvert/model/tables.h"
 #include "libconvert/support/ordered_work.h"
 #include "libconvert/support/text.h"
@@ -45,6 +48,28 @@ TEST_CASE("a stack has one id however it is reached", "[support]") {
   CHECK(stacks.intern(StackId::root, frames[1]) == other);
   CHECK(stacks.items_of(abc) == frames);
   CHECK(stacks.size() == 5);
+}
+
+TEST_CASE("paths interned in a group get the ids of interning them in turn", "[support]") {
+  std::mt19937 random(1);
+  StackTable in_turn;
+  StackTable grouped;
+  PathGroup<StackId, FrameId> group;
+  for (int round = 0; round < 200; ++round) {
+    std::vector<StackId> expected;
+    for (size_t paths = random() % 40; paths > 0; --paths) {
+      auto stack = id_at<StackId>(random() % 2 * (random() % grouped.size()));
+      const size_t length = random() % 12;
+      for (FrameId& frame : std::span(group.add(stack, length), length)) {
+        frame = id_at<FrameId>(random() % 3);
+        stack = in_turn.intern(stack, frame);
+      }
+      expected.push_back(stack);
+    }
+    std::vector<StackId> found;
+    group.intern(grouped, [&](size_t, StackId stack) { found.push_back(stack); });
+    REQUIRE(found == expected);
+  }
 }
 
 TEST_CASE("bytes that are not UTF-8 are taken as Latin-1", "[support]") {

@@ -28,6 +28,25 @@ class Damage(PipedTest):
     def test_a_file_joined_to_a_cut_one_is_found(self):
         self.check(OTHER[:-20] + GOOD, {"A.good": 1}, "cut short; 20 B of its")
 
+    def test_a_size_that_is_damaged_costs_no_other_chunk(self):
+        for size in len(OTHER) + 9, 2**27, 2**62:
+            claim = OTHER[:8] + size.to_bytes(8, "big") + OTHER[16:]
+            self.check(claim + GOOD + claim + GOOD, {"A.good": 2, "A.other": 2}, "cut short")
+
+    def test_a_first_chunk_with_a_damaged_version_costs_only_itself(self):
+        self.check(OTHER[:4] + b"AA" + OTHER[6:] + GOOD, {"A.good": 1}, "byte 0: .* header is cut or damaged")
+
+    def test_a_run_of_cut_chunks_is_read_in_one_pass(self):
+        # Reading to the end for each would take many minutes.
+        cut = b"".join(OTHER[:8] + (2**26).to_bytes(8, "big") + OTHER[16:32]
+                       + (10**18 + number).to_bytes(8, "big") + OTHER[40:68] + bytes(2000)
+                       for number in range(20_000))
+        self.assertEqual(self.read(cut + GOOD), {"A.good": 1})
+
+    def test_a_chunk_past_a_limit_costs_only_itself(self):
+        wide = Chunk(types={"Wide": " ".join(f"f{number}:int" for number in range(1001))}).sample("A.f")
+        self.check(jfr(wide) + GOOD, {"A.good": 1}, "more than 1,000 fields")
+
     def test_junk_between_chunks_is_passed_over(self):
         self.check(GOOD + b"x" * 70_000 + OTHER, {"A.good": 1, "A.other": 1}, f"byte {len(GOOD)}: .*70.0 kB")
 

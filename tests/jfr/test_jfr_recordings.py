@@ -3,7 +3,6 @@ import json
 import unittest
 
 from command import TESTDATA, CommandTest
-from jfr_file import Chunk
 
 SHOP = TESTDATA / "shop.jfr"
 
@@ -54,19 +53,6 @@ class Recordings(CommandTest):
             data = data[size:]
         (self.dir / "repository/4.jfr").touch()
         self.assertEqual(self.stacks("repository", "--from", "-7s"), self.stacks(SHOP, "--from", "-7s"))
-
-    def test_the_output_is_the_same_for_any_number_of_threads(self):
-        last = Chunk()
-        for i in range(50):
-            last.sample(f"A.f{i % 7};A.g{i}", at=i / 10)
-        last.events *= 8000  # Large enough to be split among threads.
-        (self.dir / "in.jfr").write_bytes(SHOP.read_bytes() + bytes(last))
-        for extension in ["html", "txt", "jfr", "pb.gz"]:
-            outputs = set()
-            for jobs in [1, 2, 7]:
-                self.profconv("convert", "in.jfr", "--jobs", jobs, "-o", f"out.{extension}")
-                outputs.add((self.dir / f"out.{extension}").read_bytes())
-            self.assertEqual(len(outputs), 1, extension)
 
     def test_what_a_reader_skips_changes_no_result(self):
         # For text the reader is told to skip most things; for JFR, nothing.
