@@ -78,11 +78,12 @@ void StoredBytes::keep_copy() {
 }
 
 void StoredBytes::close_file() {
+  change_when_closed_ = change();
   if (size_) file_ = {};
 }
 
 std::string StoredBytes::change() const {
-  if (!size_ || !file_.is_open()) return "";
+  if (!size_ || !file_.is_open()) return change_when_closed_;
   const std::optional<uint64_t> size_now = file_.regular_size();
   if (size_now > size_) {
     return fmt::format("grew while it was read; what follows byte {} is left out", *size_);

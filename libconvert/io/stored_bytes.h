@@ -41,6 +41,7 @@ class StoredBytes {
   File file_;
   std::optional<uint64_t> size_;
   uint64_t first_stamp_ = 0;
+  std::string change_when_closed_;
   uint64_t position_ = 0;
 
   uint64_t piped_bytes_ = 0;
