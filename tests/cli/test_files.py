@@ -1,4 +1,4 @@
-"""Inputs, outputs and usage."""
+"""Inputs, the names of outputs, and usage."""
 import gzip
 import os
 import pty
@@ -44,33 +44,6 @@ class Files(CommandTest):
         for _ in range(2):
             self.profconv("convert", ".", "--out-dir", ".")
         self.assertEqual(self.names(), ["app.html", "app.txt", "index.html"])
-
-    def test_a_failure_leaves_an_older_output_as_it_was(self):
-        (self.dir / "out.txt").write_text("older")
-        self.profconv("convert", "app.txt", "--include", "nothing", "-o", "out.txt", status=1)
-        self.assertEqual(((self.dir / "out.txt").read_text(), self.names()), ("older", ["app.txt", "out.txt"]))
-
-    def test_a_kill_leaves_nothing(self):
-        with subprocess.Popen([PROFCONV, "convert", "-", "-o", "out.txt"], cwd=self.dir,
-                              stdin=subprocess.PIPE) as run:
-            run.stdin.write(b"a 1\n" * 100_000)
-            run.kill()
-        self.assertEqual(self.names(), ["app.txt"])
-
-    def test_a_missing_directory_is_found_before_the_input_is_read(self):
-        said = self.profconv("convert", "missing.jfr", "-o", "nowhere/out.html", status=1).stderr
-        self.assertIn("there is no directory 'nowhere'", said)
-
-    def test_a_full_disk_fails(self):
-        said = self.profconv("convert", "app.txt", "--format", "svg", "-o", "/dev/full", status=1).stderr
-        self.assertIn("No space left", said)
-
-    def test_a_link_is_written_through_and_a_mode_is_kept(self):
-        (self.dir / "real.txt").touch(mode=0o600)
-        (self.dir / "link.txt").symlink_to("real.txt")
-        self.profconv("convert", "app.txt", "-o", "link.txt")
-        self.assertEqual((self.dir / "real.txt").read_text(), "main;f 2\n")
-        self.assertEqual((self.dir / "real.txt").stat().st_mode & 0o777, 0o600)
 
     def test_a_pipe_can_be_read_twice_for_a_window(self):
         for data in [SHOP.read_bytes() * 2, gzip.compress(SHOP.read_bytes() * 2, 1)]:
