@@ -1,0 +1,65 @@
+"""The output is the same for any number of threads. `.ci/run` also runs this under ThreadSanitizer.
+
+Each input is large enough to be cut into several tasks.
+"""
+import gzip
+import json
+import unittest
+
+from command import TESTDATA, CommandTest
+from jfr_file import Chunk
+
+SHOP = (TESTDATA / "shop.jfr").read_bytes()
+
+
+class Jobs(CommandTest):
+    def check(self, data, *outputs, options=(), status=0):
+        (self.dir / "in").write_bytes(data)
+        for output in outputs:
+            results = set()
+            for jobs, source in (1, "in"), (5, "in"), (2, "-"):
+                (self.dir / output).write_bytes(b"")
+                run = self.profconv("convert", source, "--title", "t", *options, "-j", jobs, "-o", output,
+                                    stdin=data if source == "-" else b"", status=status)
+                said = run.stderr.replace("standard input", "in")
+                # A page, and some other formats, name their input.
+                if source == "in" or output.endswith(".txt"):
+                    results.add(((self.dir / output).read_bytes(), said))
+            self.assertEqual(len(results), 1, output)
+
+    def test_chunks_of_jfr_and_parts_of_one(self):
+        last = Chunk()
+        for i in range(500):
+            last.sample(f"A.f{i % 7};A.g{i}", at=i / 100, thread=f"t{i % 3}", tid=i % 3)
+        last.events *= 1000
+        self.check(SHOP + bytes(last), "out.html", "out.txt", "out.jfr", "out.pb.gz")
+
+    def test_gzipped_jfr_with_damage_and_a_window(self):
+        data = gzip.compress(SHOP[:-9000] + b"junk" + SHOP, 1)
+        self.check(data, "out.txt", options=["--from", "2s", "--group-by", "label:span"])
+
+    def test_text_and_the_pprof_made_of_it(self):
+        text = "".join(f"main;{'serve' * 12};f{i % 97};g{i % 30_011} 1\n" for i in range(130_000)).encode()
+        self.check(text, "out.txt", "out.html", "out.pb.gz")
+        self.check(gzip.decompress((self.dir / "out.pb.gz").read_bytes()), "out.txt")
+
+    def test_a_trace(self):
+        events = [{"ph": "X", "pid": 1, "tid": i % 4, "name": f"f{i % 101}" + "_" * 90, "ts": i * 10, "dur": 9}
+                  for i in range(70_000)]
+        self.check(json.dumps(events).encode(), "out.html", "out.txt")
+
+    def test_a_failure_in_a_late_task(self):
+        self.check(b"main;f 1\n" * 1_000_000 + b"main;g 9223372036854775807\n", "out.txt", status=1)
+
+    def test_a_batch(self):
+        (self.dir / "in").mkdir()
+        for number in range(6):
+            (self.dir / f"in/{number}.jfr").write_bytes(gzip.decompress((TESTDATA / "jfr/jdk17.jfr.gz").read_bytes()))
+        for jobs in 1, 4:
+            self.profconv("convert", "in", "--out-dir", f"out{jobs}", "-j", jobs)
+        self.assertEqual(*[{page.name: page.read_bytes() for page in (self.dir / out).iterdir()}
+                           for out in ("out1", "out4")])
+
+
+if __name__ == "__main__":
+    unittest.main()
