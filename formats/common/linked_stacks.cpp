@@ -6,21 +6,45 @@
 
 namespace profconv {
 
+namespace {
+
+// Ids mostly count up, so eight in a row share a line of the processor's cache.
+uint64_t hash_of(int64_t id) {
+  const auto bits = static_cast<uint64_t>(id);
+  return hash_step(0, bits / 8) * 8 + bits % 8;
+}
+
+}  // namespace
+
+uint32_t LinkedStacks::position_of(int64_t id) {
+  const uint32_t position = index_.find_or_add(hash_of(id), nodes_.size(),
+                                               [&](uint32_t at) { return nodes_[at].id == id; });
+  if (position == nodes_.size()) nodes_.push_back({.id = id});
+  return position;
+}
+
+void LinkedStacks::link(int64_t id, int64_t parent) {
+  const uint32_t parent_position = position_of(parent);
+  const uint32_t position = position_of(id);
+  nodes_[position].parent = parent_position;
+}
+
 void LinkedStacks::define(int64_t id, FrameId frame) {
-  Node& node = nodes_[id];
+  const uint32_t position = position_of(id);
+  Node& node = nodes_[position];
   node.frame = frame;
   node.progress = Progress::defined;
 }
 
 void LinkedStacks::resolve(Tables& tables, Diagnostics& diagnostics) {
   std::vector<Node*> path;
-  for (auto& [id, first] : nodes_) {
+  for (Node& first : nodes_) {
     if (first.progress != Progress::defined) continue;
     Node* node = &first;
-    for (; node != nullptr && node->progress == Progress::defined;) {
+    while (node != nullptr && node->progress == Progress::defined) {
       node->progress = Progress::on_path;
       path.push_back(node);
-      node = node->parent ? &nodes_[*node->parent] : nullptr;
+      node = node->parent != HashIndex::absent ? &nodes_[node->parent] : nullptr;
     }
     StackId stack = node != nullptr ? node->stack : StackId::root;
     if (node != nullptr && node->progress == Progress::on_path) {
@@ -42,9 +66,10 @@ void LinkedStacks::resolve(Tables& tables, Diagnostics& diagnostics) {
 }
 
 StackId LinkedStacks::stack_of(int64_t id, Diagnostics& diagnostics) const {
-  const auto found = nodes_.find(id);
-  if (found != nodes_.end() && found->second.progress == Progress::resolved) {
-    return found->second.stack;
+  const uint32_t position =
+      index_.find(hash_of(id), [&](uint32_t at) { return nodes_[at].id == id; });
+  if (position != HashIndex::absent && nodes_[position].progress == Progress::resolved) {
+    return nodes_[position].stack;
   }
   diagnostics.warn("undefined-frame",
                    "a sample's frame is never defined, so it is put under [no stack]");

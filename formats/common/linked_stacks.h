@@ -2,8 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
-#include <optional>
 
 #include "libconvert/model/tables.h"
 #include "libconvert/support/diagnostics.h"
@@ -14,7 +12,7 @@ class LinkedStacks {
  public:
   // With `FrameId::none`, the node has its parent's stack.
   void define(int64_t id, FrameId frame);
-  void link(int64_t id, int64_t parent) { nodes_[id].parent = parent; }
+  void link(int64_t id, int64_t parent);
 
   // Call this after the last node. One whose parent is never defined goes under `[truncated]`,
   // with a warning. Throws if a node is its own caller.
@@ -27,13 +25,17 @@ class LinkedStacks {
   enum class Progress { undefined, defined, on_path, resolved };
 
   struct Node {
-    std::optional<int64_t> parent{};
+    int64_t id = 0;
+    uint32_t parent = HashIndex::absent;  // A position in `nodes_`.
     FrameId frame{};
     StackId stack{};
     Progress progress = Progress::undefined;
   };
 
-  std::map<int64_t, Node> nodes_;
+  uint32_t position_of(int64_t id);
+
+  PodVector<Node> nodes_;
+  HashIndex index_;
 };
 
 }  // namespace profconv
