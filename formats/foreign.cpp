@@ -25,8 +25,6 @@ constexpr std::array foreign_formats{
     Foreign{"go 1.", "is a Go execution trace; use `go tool trace -pprof=sched FILE > out.pprof`"},
     Foreign{"JAVA PROFILE 1.0",
             "is a Java heap dump, which has no samples; record with JFR instead"},
-    Foreign{"\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0"sv,
-            "is a gperftools profile; use `go tool pprof -proto PROGRAM FILE > out.pb.gz`"},
     Foreign{"\177ELF", "is a program, not a profile; use `profconv record -- PROGRAM`"},
     Foreign{"PK\3\4", "is a zip archive; unpack it first with `unzip FILE`"},
     Foreign{"\xFD"

@@ -8,6 +8,7 @@
 
 #include "formats/common/aggregation.h"
 #include "formats/common/text_blocks.h"
+#include "formats/common/text_faults.h"
 #include "formats/common/text_scan.h"
 #include "libconvert/support/text.h"
 #include "libconvert/support/units.h"

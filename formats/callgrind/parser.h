@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "formats/callgrind/costs.h"
+#include "formats/common/text_faults.h"
 #include "formats/common/text_scan.h"
 
 namespace profconv::callgrind {

@@ -3,7 +3,7 @@
 #include "formats/chrome/stored_names.h"
 #include "formats/chrome/stored_samples.h"
 #include "formats/common/input_limits.h"
-#include "formats/common/v8_profile.h"
+#include "formats/common/trace_time.h"
 
 namespace profconv::chrome {
 namespace {

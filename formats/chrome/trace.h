@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "formats/chrome/spool.h"
+#include "formats/common/trace_time.h"
 #include "formats/common/v8_profile.h"
 
 namespace profconv::chrome {

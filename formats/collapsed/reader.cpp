@@ -11,6 +11,8 @@
 #include "formats/collapsed/guesses.h"
 #include "formats/collapsed/line.h"
 #include "formats/common/text_blocks.h"
+#include "formats/common/text_cache.h"
+#include "formats/common/text_faults.h"
 #include "formats/common/text_scan.h"
 #include "profconv/error.h"
 

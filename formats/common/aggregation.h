@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "formats/common/text_blocks.h"
+#include "formats/common/text_faults.h"
 #include "formats/common/text_scan.h"
 #include "libconvert/query/reader.h"
 

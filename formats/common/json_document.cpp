@@ -8,6 +8,7 @@
 #include "formats/common/input_limits.h"
 #include "formats/common/json_scan.h"
 #include "formats/common/text_blocks.h"
+#include "formats/common/text_faults.h"
 #include "formats/common/text_scan.h"
 #include "profconv/error.h"
 

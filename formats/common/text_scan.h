@@ -3,12 +3,8 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <string>
 #include <string_view>
-#include <vector>
 
-#include "libconvert/support/diagnostics.h"
-#include "libconvert/support/hash_index.h"
 #include "libconvert/support/text.h"
 
 namespace profconv {
@@ -18,10 +14,11 @@ constexpr bool is_hex_digit(char c) { return is_digit(c) || (c >= 'a' && c <= 'f
 
 // Both are false for empty text.
 constexpr bool all_digits(std::string_view text) {
-  return !text.empty() && std::all_of(text.begin(), text.end(), is_digit);
+  return !text.empty() && std::all_of(text.begin(), text.end(), [](char c) { return is_digit(c); });
 }
 constexpr bool all_hex_digits(std::string_view text) {
-  return !text.empty() && std::all_of(text.begin(), text.end(), is_hex_digit);
+  return !text.empty() &&
+         std::all_of(text.begin(), text.end(), [](char c) { return is_hex_digit(c); });
 }
 
 constexpr std::string_view trim_right(std::string_view text) {
@@ -61,53 +58,5 @@ int32_t take_line_number(std::string_view& text);
 
 // Whether text is a number as some locale writes it, with digit groups or a decimal comma.
 bool is_local_number(std::string_view text);
-
-// For a text whose end its writer does not mark, and which `lacks` what should come last. Editors
-// and shells strip that too, so it is no warning.
-void note_open_end(Diagnostics& diagnostics, uint64_t line_number,
-                   std::string_view lacks = "a line end");
-
-// Counts the lines that a reader had to skip, and names the first.
-class SkippedLines {
- public:
-  // `why` completes "line 7: skipped, as it ...".
-  void add(uint64_t number, std::string_view line, std::string_view why);
-  void report(Diagnostics& diagnostics) const;
-
- private:
-  std::string first_;
-  uint64_t count_ = 0;
-};
-
-// Remembers what pieces of a text were parsed into. It keeps copies of them, side by side: in the
-// text they lie too far apart to stay in the processor's cache.
-template <class Value>
-class TextCache {
- public:
-  // `parse(piece)` must not use this cache.
-  template <class Parse>
-  Value get(std::string_view piece, Parse parse) {
-    const uint32_t position =
-        index_.find_or_add(hash_text(piece), entries_.size(), [&](uint32_t at) {
-          return std::string_view(pieces_.data() + entries_[at].start, entries_[at].size) == piece;
-        });
-    if (position == entries_.size()) {
-      entries_.push_back({pieces_.size(), piece.size(), parse(piece)});
-      pieces_ += piece;
-    }
-    return entries_[position].value;
-  }
-
- private:
-  struct Entry {
-    size_t start = 0;
-    size_t size = 0;
-    Value value;
-  };
-
-  std::string pieces_;
-  std::vector<Entry> entries_;
-  HashIndex index_;
-};
 
 }  // namespace profconv

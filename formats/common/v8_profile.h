@@ -29,16 +29,6 @@ struct V8Tree {
   void read_head(JsonReader& json, Tables& tables);
 };
 
-// Reads a time in microseconds as nanoseconds, and refuses one that is out of range.
-std::optional<int64_t> read_time_ns(JsonReader& json);
-// `time_ns + delta_ns`, checked in the same way.
-int64_t advance_time(int64_t time_ns, int64_t delta_ns);
-
-// Neither V8 nor Chrome names its clock. No machine has been up for 30 years.
-constexpr Clock clock_of(int64_t time_ns) {
-  return time_ns >= 1'000'000'000'000'000'000 ? Clock::unix_epoch : Clock::relative;
-}
-
 // Adds the samples of one thread to a batch. Each is worth the time until the next; one that is
 // earlier than the one before it is moved up to that.
 class V8Samples {

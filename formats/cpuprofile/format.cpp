@@ -4,6 +4,7 @@
 
 #include "formats/common/json_document.h"
 #include "formats/common/json_scan.h"
+#include "formats/common/trace_time.h"
 #include "formats/common/v8_profile.h"
 #include "profconv/error.h"
 

@@ -4,6 +4,7 @@
 
 #include "formats/common/aggregation.h"
 #include "formats/common/text_blocks.h"
+#include "formats/common/text_faults.h"
 #include "formats/common/text_scan.h"
 #include "formats/dtrace/rust_name.h"
 

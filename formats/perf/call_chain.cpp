@@ -60,12 +60,23 @@ CallChain::Run CallChain::parse(std::string_view line) {
   if (is_jit_map(module) && symbol.find(";::") != std::string_view::npos) {
     add_java_frames(symbol, batch_.string(module));
   } else {
-    const bool is_known = !symbol.empty() && symbol != unknown;
-    const StringId name = is_known ? batch_.string(symbol) : batch_.string(unknown_name(module));
-    const FunctionId function = batch_.function({.name = name, .module = batch_.string(module)});
-    entries_.push_back({batch_.frame({function, kind}), is_inlined, address});
+    entries_.push_back({frame_of(symbol, module, kind), is_inlined, address});
   }
   return {start, static_cast<uint32_t>(entries_.size())};
+}
+
+// A function has a line for each address in it.
+FrameId CallChain::frame_of(std::string_view symbol, std::string_view module, FrameKind kind) {
+  const auto make = [&](std::string_view) {
+    const bool is_known = !symbol.empty() && symbol != unknown;
+    const Function function{
+        .name = is_known ? batch_.string(symbol) : batch_.string(unknown_name(module)),
+        .module = batch_.string(module)};
+    return Symbol{function.module, kind, batch_.frame({batch_.function(function), kind})};
+  };
+  const Symbol first = symbols_.get(symbol, make);
+  const bool is_same = first.kind == kind && batch_.tables.strings[first.module] == module;
+  return is_same ? first.frame : make(symbol).frame;
 }
 
 // perf-map-agent writes a method with those inlined into it as `La/B;::outer->La/C;::inner`.

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/common/text_cache.h"
 #include "formats/common/text_scan.h"
 #include "libconvert/query/batch.h"
 
@@ -40,12 +41,21 @@ class CallChain {
     uint32_t end = 0;
   };
 
+  // What a symbol was first made into.
+  struct Symbol {
+    StringId module{};
+    FrameKind kind{};
+    FrameId frame{};
+  };
+
   Run parse(std::string_view line);
+  FrameId frame_of(std::string_view symbol, std::string_view module, FrameKind kind);
   void add_java_frames(std::string_view symbol, StringId module);
   FrameId with_module_of(FrameId inlined, FrameId caller);
 
   Batch& batch_;
   TextCache<Run> lines_;
+  TextCache<Symbol> symbols_;
   std::vector<Entry> entries_;
   std::vector<Entry> chain_;
 };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "formats/common/trace_time.h"
+
 namespace profconv::perf {
 namespace {
 
@@ -22,13 +24,6 @@ bool is_cycles(std::string_view event) {
   return base_name(event) == "cycles" || base_name(event) == "cpu-cycles";
 }
 
-// perf's own clocks count from boot, and no machine has been up since 2001.
-Clock clock_of(const Header& header) {
-  constexpr int64_t earliest_unix_ns = 1'000'000'000'000'000'000;
-  if (!header.time_ns) return Clock::none;
-  return *header.time_ns >= earliest_unix_ns ? Clock::unix_epoch : Clock::relative;
-}
-
 }  // namespace
 
 void Layout::learn_from(const TextBlock& block) {
@@ -44,7 +39,7 @@ void Layout::learn_from(const TextBlock& block) {
     const std::optional<Header> header = parse_header(lines.line());
     if (!header || !header->is_marked() || !header->side_record().empty()) continue;
     has_samples = true;
-    if (is_first && clock == Clock::none) clock = clock_of(*header);
+    if (is_first && clock == Clock::none && header->time_ns) clock = clock_of(*header->time_ns);
     if (is_clock(header->event) || is_cycles(header->event)) ++counts[header->event];
   }
   if (counts.empty()) return;

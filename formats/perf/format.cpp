@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "formats/common/text_blocks.h"
+#include "formats/common/text_faults.h"
 #include "formats/perf/call_chain.h"
 #include "formats/perf/events.h"
 

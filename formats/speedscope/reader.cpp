@@ -4,7 +4,7 @@
 
 #include "formats/common/batch_map.h"
 #include "formats/common/json_document.h"
-#include "formats/common/v8_profile.h"
+#include "formats/common/trace_time.h"
 #include "formats/speedscope/measure.h"
 #include "libconvert/support/text.h"
 #include "profconv/error.h"

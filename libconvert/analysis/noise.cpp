@@ -12,6 +12,12 @@ namespace {
 
 constexpr double false_alarm_rate = 0.01;
 
+double mean_share(std::span<const Observation> runs) {
+  double sum = 0;
+  for (const Observation& run : runs) sum += run.share;
+  return sum / static_cast<double>(runs.size());
+}
+
 double sampling_variance(double share, std::optional<double> samples) {
   return samples ? share * (1 - share) / std::max(*samples, 1.0) : 0;
 }
@@ -64,12 +70,6 @@ std::optional<double> effective_samples(const Profile& profile) {
     return std::min(samples, values / static_cast<double>(metric.period));
   }
   return samples;
-}
-
-double mean_share(std::span<const Observation> runs) {
-  double sum = 0;
-  for (const Observation& run : runs) sum += run.share;
-  return sum / static_cast<double>(runs.size());
 }
 
 double standard_error(std::span<const Observation> baselines, Observation after) {

@@ -18,10 +18,8 @@ struct Observation {
   std::optional<double> samples{};  // Of the whole run.
 };
 
-double mean_share(std::span<const Observation> runs);
-
-// The standard error of `after.share - mean_share(baselines)`: sampling noise, and whatever spread
-// the baselines show beyond it.
+// The standard error of `after.share` less the baselines' mean share: sampling noise, and whatever
+// spread the baselines show beyond it.
 double standard_error(std::span<const Observation> baselines, Observation after);
 
 // How many standard errors a growth must exceed, so that in all of `tests` together chance gives a

@@ -6,6 +6,8 @@
 
 namespace profconv {
 
+namespace {
+
 std::string stable_name(std::string name) {
   struct Rule {
     re2::RE2 pattern;
@@ -27,6 +29,8 @@ std::string stable_name(std::string name) {
   for (const Rule& rule : rules) re2::RE2::GlobalReplace(&name, rule.pattern, rule.replacement);
   return name;
 }
+
+}  // namespace
 
 void use_stable_names(Profile& profile) {
   Tables& tables = profile.tables;

@@ -32,7 +32,8 @@ class CollapsedTest(PipedTest):
         self.said(text, "--strict", status=1)
 
     def test_frames_with_blanks_are_not_taken_for_titles(self):
-        self.assertEqual(self.said("VM Thread 1\nrun (app.py) 2\nVM Thread;wait 3\nGC Thread 4\na;b 5\n;A title 6\n"), "")
+        text = "VM Thread 1\nrun (app.py) 2\nVM Thread;wait 3\nGC Thread 4\na;b 5\n;A title 6\n"
+        self.assertEqual(self.said(text), "")
 
     def test_fractions_are_not_taken_for_digit_groups(self):
         for other in "0.125", "1.5", "1000":

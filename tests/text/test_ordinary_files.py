@@ -81,7 +81,8 @@ VARIANTS = {
     **{f"thousands as {spelling}": (thousand_as(spelling), {
         **({"heapprofile speedscope": None, "chrome": SILENT} if spelling == "1.234" else {}),
         "perf cpuprofile": SILENT, "flamepage": None if spelling == "1,234" else Says("line .*a frame is"),
-        "collapsed": Says(f"line 1: .*{spelling}'"), "dtrace bpftrace callgrind": Says("line .*(plain whole|more costs)"),
+        "collapsed": Says(f"line 1: .*{spelling}'"),
+        "dtrace bpftrace callgrind": Says("line .*(plain whole|more costs)"),
         ...: Says(r"byte \d+: |4 samples but 5 weights")})
        for spelling in ("1,234", "1.234", "1 234", "1'234", "1\u202f234")},
 }
@@ -138,7 +139,8 @@ class OrdinaryFilesTest(CommandTest):
         between_records = {"collapsed": r"\n$", "perf": r"\n\n$", "dtrace": r"\d\n\s*$", "bpftrace": r"\]: \d+\n$"}
         for name, text in TEXTS.items():
             whole = text.rstrip()
-            for size in {*range(1, len(whole), len(whole) // 25), *(at + 1 for at in range(len(whole)) if text[at] == "\n")}:
+            line_ends = [at + 1 for at in range(len(whole)) if text[at] == "\n"]
+            for size in {*range(1, len(whole), len(whole) // 25), *line_ends}:
                 stacks, said = self.convert(name, "-", text[:size].encode())
                 with self.subTest(name, end=text[:size][-30:]):
                     if not re.search(between_records.get(name, "(?!)"), text[:size]):
