@@ -1,5 +1,7 @@
 #include "formats/jfr/writer.h"
 
+#include <algorithm>
+
 #include "formats/jfr/chunk_writer.h"
 #include "formats/jfr/event_choice.h"
 #include "libconvert/support/limits.h"
@@ -16,9 +18,8 @@ struct PendingChunk {
   int64_t events = 0;
 };
 
-void check_repeats(const Profile& profile, const EventChoice& choice) {
-  int64_t repeats = 0;
-  profile.samples.for_each([&](const Sample& sample) { repeats += choice.repeats_of(sample) - 1; });
+void check_repeats(std::span<const Sample> samples, const EventChoice& choice, int64_t& repeats) {
+  for (const Sample& sample : samples) repeats += choice.repeats_of(sample) - 1;
   if (repeats <= max_repeated_events) return;
   throw_past_limit(max_repeated_events, "counted samples to write as JFR events",
                    "write pprof, which stores a count as a number");
@@ -31,7 +32,6 @@ void write(const Profile& profile, const WriteOptions& options, Output& output,
   const TimeRange selected = profile.selected_range();
   const TimeRange whole = selected.is_known() ? selected : TimeRange{0, 0};
   const EventChoice choice(profile.tables);
-  check_repeats(profile, choice);
 
   // As many chunks wait as can be encoded side by side. Their ranges join up to the whole.
   std::vector<PendingChunk> pending{{whole}};
@@ -41,7 +41,7 @@ void write(const Profile& profile, const WriteOptions& options, Output& output,
     });
     pending.clear();
   };
-  profile.samples.for_each([&](Sample sample) {
+  const auto add = [&](Sample sample) {
     if (!profile.extent.timed) sample.time_ns = whole.start_ns;
     if (pending.back().events >= events_per_chunk) {
       const int64_t cut_ns = std::clamp(sample.time_ns, whole.start_ns, whole.end_ns);
@@ -51,6 +51,11 @@ void write(const Profile& profile, const WriteOptions& options, Output& output,
     }
     pending.back().samples.push_back(sample);
     pending.back().events += choice.repeats_of(sample);
+  };
+  int64_t repeats = 0;
+  profile.samples.for_each_block([&](std::span<const Sample> samples) {
+    check_repeats(samples, choice, repeats);
+    std::ranges::for_each(samples, add);
   });
   flush();
 }
