@@ -15,6 +15,7 @@ namespace {
 
 constexpr int64_t second_ns = 1'000'000'000;
 constexpr uint64_t least_part_bytes = uint64_t{2} << 20U;
+constexpr unsigned most_lookahead_jobs = 4;  // Each holds a chunk.
 
 // We write a profile that has no range at all as starting at 0.
 Extent extent_of(TimeRange range, bool timed) {
@@ -105,7 +106,6 @@ class JfrReader : public Reader {
 
   std::optional<Extent> survey() override {
     look_ahead();
-
     return extent_;
   }
 
@@ -136,12 +136,13 @@ class JfrReader : public Reader {
     Diagnostics told_in_second_pass;
     Scanner scanner(input_, *buffers_, told_in_second_pass);
     TimeRange range;
-    run_in_order(wants_spans() || wants_leaks() ? needs_.jobs : 1, [&]() -> Work {
-      std::optional<RawChunk> raw = scanner.next();
-      if (!raw) return nullptr;
-      range.extend(raw->header.range());
-      return [&, chunk = std::move(*raw)] { return look_into(scanner, chunk); };
-    });
+    run_in_order(wants_spans() || wants_leaks() ? std::min(needs_.jobs, most_lookahead_jobs) : 1,
+                 [&]() -> Work {
+                   std::optional<RawChunk> raw = scanner.next();
+                   if (!raw) return nullptr;
+                   range.extend(raw->header.range());
+                   return [&, chunk = std::move(*raw)] { return look_into(scanner, chunk); };
+                 });
     extent_ = extent_of(range, all_timed_);
     lookahead_.spans.finish();
     input_.rewind();

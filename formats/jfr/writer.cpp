@@ -10,6 +10,7 @@ namespace profconv::jfr {
 namespace {
 
 constexpr int64_t events_per_chunk = 100'000;
+constexpr unsigned most_pending_chunks = 4;
 constexpr int64_t max_repeated_events = 1'000'000'000;
 
 struct PendingChunk {
@@ -46,7 +47,7 @@ void write(const Profile& profile, const WriteOptions& options, Output& output,
     if (pending.back().events >= events_per_chunk) {
       const int64_t cut_ns = std::clamp(sample.time_ns, whole.start_ns, whole.end_ns);
       pending.back().range.end_ns = cut_ns;
-      if (pending.size() >= options.jobs) flush();
+      if (pending.size() >= std::min(options.jobs, most_pending_chunks)) flush();
       pending.push_back({{cut_ns, whole.end_ns}});
     }
     pending.back().samples.push_back(sample);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
+
 #include "libconvert/query/window.h"
 #include "libconvert/support/ordered_work.h"
 #include "profconv/error.h"
@@ -11,20 +13,46 @@ namespace {
 
 using TakeBatch = std::function<void(Batch&, Source&)>;
 
-// Empty at the end of the source.
-Work next_work(Source& source, const Needs& needs, const TakeBatch& take) {
-  Task task;
-  blame(source.origin.name, [&] { task = source.reader->next_task(); });
-  if (!task) return nullptr;
-  return [&source, &take, own_needs = std::make_shared<Needs>(needs),
-          task = std::move(task)]() -> Finish {
-    auto batch = std::make_shared<Batch>(*own_needs);
-    blame(source.origin.name, [&] { task(*batch); });
-    return [&source, &take, own_needs, batch] {
-      blame(source.origin.name, [&] { take(*batch, source); });
+// Runs readers' tasks. However many cores there are, only so much input is in work at once.
+class TaskRun {
+ public:
+  TaskRun(const Needs& needs, TakeBatch take)
+      : jobs_(needs.jobs),
+        // Samples that are all kept take more room than their input, and are merged slowly.
+        most_bytes_(needs.detail.time == TimeDetail::exact ? 20'000'000 : 80'000'000),
+        take_(std::move(take)) {}
+
+  void run(const std::function<Work()>& next) {
+    run_in_order(jobs_, next, [this] { return bytes_in_work_ > most_bytes_; });
+  }
+
+  // Empty at the end of the source.
+  Work next_work(Source& source, const Needs& needs) {
+    Task task;
+    blame(source.origin.name, [&] { task = source.reader->next_task(); });
+    // After a reader's last task, the input is that task's to use.
+    const uint64_t position = task ? source.input.position() : 0;
+    const uint64_t bytes = position - std::min(position, std::exchange(position_, position));
+    if (!task) return nullptr;
+    bytes_in_work_ += bytes;
+    return [this, &source, bytes, own_needs = std::make_shared<Needs>(needs),
+            task = std::move(task)]() -> Finish {
+      auto batch = std::make_shared<Batch>(*own_needs);
+      blame(source.origin.name, [&] { task(*batch); });
+      return [this, &source, bytes, own_needs, batch] {
+        blame(source.origin.name, [&] { take_(*batch, source); });
+        bytes_in_work_ -= bytes;
+      };
     };
-  };
-}
+  }
+
+ private:
+  const unsigned jobs_;
+  const uint64_t most_bytes_;
+  const TakeBatch take_;
+  uint64_t position_ = 0;
+  std::atomic<uint64_t> bytes_in_work_ = 0;
+};
 
 void close(Source& source, Diagnostics& diagnostics) {
   if (!source.input.damage().empty()) {
@@ -84,15 +112,15 @@ void Sources::survey(Source& source) {
   source.input.allow_rewind();
   const Needs only_times{.jobs = needs_.jobs};
   source.reader = source.open(source.input, only_times);
-  const TakeBatch take = [](Batch& batch, Source& each) { each.learn_extent(batch); };
-  run_in_order(needs_.jobs, [&] { return next_work(source, only_times, take); });
+  TaskRun tasks(only_times, [](Batch& batch, Source& each) { each.learn_extent(batch); });
+  tasks.run([&] { return tasks.next_work(source, only_times); });
   source.reader.reset();
   source.input.rewind();
 }
 
 void Sources::decode(Collector& collector, const std::function<void(double)>& progress,
                      Diagnostics& diagnostics) {
-  const TakeBatch learn_and_take = [&](Batch& batch, Source& source) {
+  TaskRun tasks(needs_, [&](Batch& batch, Source& source) {
     if (!surveyed_) source.learn_extent(batch);
     std::vector<std::string>& writers = source.origin.writers;
     if (!batch.writer.empty() && std::count(writers.begin(), writers.end(), batch.writer) == 0) {
@@ -100,19 +128,20 @@ void Sources::decode(Collector& collector, const std::function<void(double)>& pr
     }
     diagnostics.merge(batch.diagnostics, source.origin.name);
     collector.add(batch, source);
-  };
+  });
   size_t current = 0;
   Needs batch_needs = needs_;
-  run_in_order(needs_.jobs, [&]() -> Work {
+  tasks.run([&]() -> Work {
     if (current == sources_.size()) return nullptr;
     Source& source = sources_[current];
     if (!source.reader) open(source);
-    if (progress) {
+    batch_needs.step_ns = collector.step_ns();  // Finer sums would only be summed again.
+    if (Work work = tasks.next_work(source, batch_needs)) {
+      if (!progress) return work;
       const double done = static_cast<double>(current) + source.input.fraction_read().value_or(-1);
       progress(done / static_cast<double>(sources_.size()));
+      return work;
     }
-    batch_needs.step_ns = collector.step_ns();  // Finer sums would only be summed again.
-    if (Work work = next_work(source, batch_needs, learn_and_take)) return work;
     ++current;
     // Its tasks may still be running, so closing waits for its turn.
     return [&]() -> Finish { return [&] { close(source, diagnostics); }; };

@@ -40,7 +40,8 @@ void move_to_another_processor([[maybe_unused]] std::thread& thread) {
 // Every thread does the same: take a piece, work on it, then finish all pieces whose turn it is.
 class OrderedRun {
  public:
-  OrderedRun(unsigned jobs, const std::function<Work()>& next) : jobs_(jobs), next_(next) {}
+  OrderedRun(unsigned jobs, const std::function<Work()>& next, const std::function<bool()>& is_full)
+      : jobs_(jobs), next_(next), is_full_(is_full) {}
 
   void run() {
     take_part();
@@ -72,14 +73,24 @@ class OrderedRun {
     const std::lock_guard one_taker(taking_);
     {
       std::unique_lock lock(mutex_);
-      room_.wait(lock, [&] { return error_ || pieces_.size() < size_t{2} * jobs_; });
+      room_.wait(lock, [&] { return error_ || has_room(); });
       if (error_ || exhausted_) return nullptr;
     }
     Work work = next_work();
     if (!work) return nullptr;
-    if (!exhausted_) start_helper();
-    const std::lock_guard lock(mutex_);
-    return &pieces_.emplace_back(Piece{std::move(work), nullptr, false});
+    std::unique_lock lock(mutex_);
+    Piece* piece = &pieces_.emplace_back(Piece{std::move(work), nullptr, false});
+    // Each thread keeps some memory, so one is added only if all may be busy.
+    const bool may_all_be_busy = pieces_.size() > helpers_.size();
+    lock.unlock();
+    if (!exhausted_ && may_all_be_busy) start_helper();
+    return piece;
+  }
+
+  [[nodiscard]] bool has_room() const {
+    constexpr size_t always_allowed = 4;
+    if (pieces_.size() >= size_t{2} * jobs_) return false;
+    return pieces_.size() < always_allowed || !is_full_ || !is_full_();
   }
 
   Work next_work() {
@@ -129,6 +140,7 @@ class OrderedRun {
 
   const unsigned jobs_;
   const std::function<Work()>& next_;
+  const std::function<bool()>& is_full_;
 
   std::mutex taking_;  // Guards the next two.
   bool exhausted_ = false;
@@ -143,8 +155,9 @@ class OrderedRun {
 
 }  // namespace
 
-void run_in_order(unsigned jobs, const std::function<Work()>& next) {
-  OrderedRun(std::max(jobs, 1U), next).run();
+void run_in_order(unsigned jobs, const std::function<Work()>& next,
+                  const std::function<bool()>& is_full) {
+  OrderedRun(std::max(jobs, 1U), next, is_full).run();
 }
 
 void run_in_order(unsigned jobs, size_t count, const std::function<Finish(size_t)>& work) {

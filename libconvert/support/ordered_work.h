@@ -13,7 +13,10 @@ using Work = std::function<Finish()>;
 // caller's among them. `next` runs on one thread at a time. So does each `Finish`, in the order in
 // which its work was given out, so the result is the same for any `jobs`. At most twice `jobs`
 // pieces are unfinished at once. Of several exceptions, the first in that order is thrown.
-void run_in_order(unsigned jobs, const std::function<Work()>& next);
+//
+// While `is_full()`, which any thread may call, no more than four pieces are unfinished.
+void run_in_order(unsigned jobs, const std::function<Work()>& next,
+                  const std::function<bool()>& is_full = nullptr);
 
 // The same for `count` pieces that are known in advance. A piece may give an empty `Finish`.
 void run_in_order(unsigned jobs, size_t count, const std::function<Finish(size_t)>& work);

@@ -48,6 +48,10 @@ class Jobs(CommandTest):
                   for i in range(70_000)]
         self.check(json.dumps(events).encode(), "out.html", "out.txt")
 
+    def test_inputs_that_are_each_read_whole(self):
+        seeds = [TESTDATA / "seeds/cpuprofile/nodes.cpuprofile"] * 20
+        self.assertEqual(self.stacks(*seeds, "-j", 1), self.stacks(*seeds, "-j", 5))
+
     def test_a_failure_in_a_late_task(self):
         self.check(b"main;f 1\n" * 1_000_000 + b"main;g 9223372036854775807\n", "out.txt", status=1)
 

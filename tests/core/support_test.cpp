@@ -3,6 +3,7 @@
 #include <numeric>
 #include <random>
 #include <span>
+#include <thread>
 
 #include "libconvert/model/path_group.h"
 #include "libconvert/model/tables.h"
@@ -28,6 +29,23 @@ TEST_CASE("work finishes in order, with a bounded amount in flight", "[support]"
   std::iota(expected.begin(), expected.end(), 0);
   CHECK(finished == expected);
   CHECK_FALSE(was_exceeded);
+}
+
+TEST_CASE("no more than four pieces are in flight while the caller is full", "[support]") {
+  size_t given = 0;
+  std::atomic<size_t> finished = 0;
+  size_t most_in_flight = 0;
+  const auto next = [&]() -> Work {
+    if (given == 2000) return nullptr;
+    most_in_flight = std::max(most_in_flight, ++given - finished);
+    return [&]() -> Finish {
+      std::this_thread::yield();
+      return [&] { ++finished; };
+    };
+  };
+  run_in_order(16, next, [] { return true; });
+  CHECK(finished == 2000);
+  CHECK(most_in_flight <= 4);
 }
 
 TEST_CASE("of several failures the first in order is thrown", "[support]") {
