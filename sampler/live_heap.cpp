@@ -11,7 +11,7 @@ void LiveHeap::release(int pid, const Block& block) {
     blocks_.erase({pid, block.allocator, block.address});
     return;
   }
-  constexpr uint64_t page_bytes = 4096;
+
   const uint64_t end = (block.address + block.size + page_bytes - 1) / page_bytes * page_bytes;
   if (end <= block.address) return;
   split_at(pid, block.address);

@@ -12,6 +12,7 @@ inline constexpr unsigned stack_pointer = 7;
 inline constexpr unsigned program_counter = 16;
 inline constexpr std::array<unsigned, 6> callee_saved_registers{3, 6, 12, 13, 14, 15};
 inline constexpr uint64_t word_bytes = 8;
+inline constexpr uint64_t page_bytes = 4096;
 
 class Registers {
  public:

@@ -12,6 +12,7 @@
 #include "sampler/replay.h"
 #include "sampler/sources/agent_source.h"
 #include "sampler/sources/wall_source.h"
+#include "sampler/symbols/shrunk_files.h"
 
 namespace profconv::sampler {
 namespace {
@@ -150,6 +151,11 @@ void Recorder::report_gaps(const RecordSummary& summary, Loss losses,
                      fmt::format("{} sampled blocks are missing from `live`, as too many were live "
                                  "at once; raise --period",
                                  format_count(losses.untracked_blocks)));
+  }
+  if (has_read_a_shrunk_file()) {
+    diagnostics.warn("overwritten-binary",
+                     "a program or library was overwritten while we read it, so its last samples "
+                     "may have wrong stacks; remove such a file before writing it anew");
   }
   const int64_t missing_ns = system_time_ns() - system_time_at_start_ns_;
   if (misses_kernel_ && summary.totals.cpu_samples > 0 && missing_ns > 0) {

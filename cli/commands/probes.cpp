@@ -6,9 +6,11 @@
 #include "cli/console.h"
 #include "cli/tables/records.h"
 #include "libconvert/query/pattern.h"
+#include "profconv/error.h"
 #include "sampler/probes/sites.h"
 #include "sampler/probes/usdt.h"
 #include "sampler/symbols/demangle.h"
+#include "sampler/symbols/shrunk_files.h"
 #include "sampler/target.h"
 
 namespace profconv::cli {
@@ -97,8 +99,12 @@ int run(const std::vector<std::string>& arguments) {
     binaries.push_back(sampler::open_binary(paths.front()));
   }
   const std::vector<Row> rows = rows_of(binaries, filter);
+  const std::string result = json ? as_json(rows) : as_table(rows);
+  if (sampler::has_read_a_shrunk_file()) {
+    throw Error(ErrorKind::io, "", "a binary was overwritten while it was read; try again");
+  }
   if (json || !rows.empty()) {
-    print_result(json ? as_json(rows) : as_table(rows));
+    print_result(result);
   } else {
     print_message(patterns.empty() ? "there are no static probes" : "no static probe matches");
   }

@@ -18,6 +18,13 @@ using Rows = std::vector<std::vector<std::string>>;
 constexpr size_t most_threads = 25;
 constexpr size_t most_values = 6;
 
+// A label's value can be a whole document, so rows are cut even for a file or a pipe.
+size_t table_width() {
+  constexpr size_t without_terminal = 500;
+  const size_t width = terminal_width();
+  return width != 0 ? width : without_terminal;
+}
+
 std::vector<std::string> other_names(const Metric& metric) {
   std::vector<std::string> names;
   for (const MetricAlias& alias : metric.aliases) {
@@ -73,7 +80,7 @@ std::string threads_text(const Summary& summary) {
                     fmt::format("{:.1f}%", thread.share * 100)});
   }
   const size_t more = summary.threads.size() - (rows.size() - 1);
-  return "\n" + render_columns(rows, "lrr", terminal_width()) +
+  return "\n" + render_columns(rows, "lrr", table_width()) +
          (more == 0 ? "" : fmt::format("and {} more; --json lists all\n", more));
 }
 
@@ -86,7 +93,7 @@ std::string labels_text(const Summary& summary) {
     for (const Summary::Part& part : parts) values.push_back(part.name);
     rows.push_back({key, list_some(values, most_values)});
   }
-  return "\n" + render_columns(rows, "ll", terminal_width());
+  return "\n" + render_columns(rows, "ll", table_width());
 }
 
 template <class Item, class Describe>

@@ -22,8 +22,6 @@
 namespace profconv::sampler::agent {
 namespace {
 
-constexpr uint64_t page_bytes = 4096;
-
 struct CodeWalk {
   void (*visit)(uint64_t, uint64_t, uint64_t, const char*);
   uint64_t objects = 0;

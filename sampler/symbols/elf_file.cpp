@@ -11,6 +11,8 @@
 #include <bit>
 
 #include "libconvert/io/file.h"
+#include "sampler/machine.h"
+#include "sampler/symbols/shrunk_files.h"
 
 namespace profconv::sampler {
 namespace {
@@ -41,6 +43,7 @@ std::unique_ptr<ElfFile> ElfFile::open(const std::string& path) {
   elf_version(EV_CURRENT);
   const File file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), path);
   if (!file.is_open() || !file.regular_size()) return nullptr;
+  survive_shrunk_files();
   Elf* elf = elf_begin(file.descriptor(), ELF_C_READ_MMAP, nullptr);
   elf_cntl(elf, ELF_C_FDREAD);  // So that the descriptor may be closed.
   return adopt(elf);
@@ -130,7 +133,6 @@ std::optional<uint64_t> ElfFile::offset_of(uint64_t address) const {
 }
 
 bool ElfFile::is_written_twice(uint64_t address) const {
-  constexpr uint64_t page_bytes = 4096;
   const uint64_t page_start = offset_of(address).value_or(0) / page_bytes * page_bytes;
   return std::ranges::any_of(segments_, [&](const Elf64_Phdr& segment) {
     return segment.p_type == PT_LOAD && (segment.p_flags & PF_W) != 0 &&

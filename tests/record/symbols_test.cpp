@@ -1,9 +1,13 @@
+#include <unistd.h>
+
 #include <catch2/catch.hpp>
 
 #include "sampler/symbols/demangle.h"
 #include "sampler/symbols/jit_map.h"
 #include "sampler/symbols/kernel_symbols.h"
 #include "sampler/symbols/module.h"
+#include "sampler/symbols/shrunk_files.h"
+#include "tests/support/fixtures.h"
 
 using namespace profconv::sampler;
 
@@ -54,4 +58,16 @@ TEST_CASE("each PLT stub is named for the function that it calls") {
   const auto stub = std::ranges::find(symbols, "elf_begin@plt", &Symbol::name);
   REQUIRE(stub != symbols.end());
   CHECK(self.symbols().find(stub->address + 4)->name == "elf_begin@plt");
+}
+
+TEST_CASE("a binary that shrinks while it is mapped reads as zeros") {
+  profconv::File file = profconv::File::temporary();
+  file.write(profconv::test::testdata("seeds/elf-code/inlined.so"));
+  Module module("", ElfFile::open("/proc/self/fd/" + std::to_string(file.descriptor())));
+  REQUIRE(module.file() != nullptr);
+  CHECK_FALSE(has_read_a_shrunk_file());
+
+  REQUIRE(ftruncate(file.descriptor(), 0) == 0);
+  CHECK(module.symbols().all().empty());
+  CHECK(has_read_a_shrunk_file());
 }
