@@ -150,7 +150,7 @@ class OrdinaryFilesTest(CommandTest):
     def test_cut_gzip_data_is_never_silent(self):
         for name, text in TEXTS.items():
             packed = gzip.compress(text.encode())
-            for size in len(packed) - 9, len(packed) - 1:
+            for size in len(packed) // 2, len(packed) - 9, len(packed) - 1:
                 with self.subTest(name, size=size):
                     self.assertRegex(self.convert(name, "-", packed[:size])[1], "cut short|gzip")
 
