@@ -61,10 +61,10 @@ std::vector<std::string> distinct_names(size_t count, const NameChoice& choice) 
   size_t all_bytes = 0;
   // A file spells a name or a path once, however many functions have it.
   const auto take_next = [&](size_t at) {
-    const std::optional<std::string> name = choice(at, ranks[at]);
+    std::optional<std::string> name = choice(at, ranks[at]);
     if (!name) return;
     all_bytes -= names[at].size();
-    names[at] = repair_utf8(*name);
+    names[at] = is_utf8(*name) ? std::move(*name) : repair_utf8(*name);
     all_bytes += names[at].size();
     if (all_bytes > max_graph_name_bytes) {
       throw_past_limit(max_graph_name_bytes, "bytes in the names of its functions");
