@@ -34,13 +34,16 @@ void Layout::learn_from(const TextBlock& block) {
 
   const bool is_first = !has_samples;
   std::map<std::string_view, size_t> counts;
+  // No task can start until this is known.
+  constexpr size_t enough_samples = 1000;
   for (Lines lines(block); lines.next();) {
     if (lines.line().starts_with('\t') || lines.line().starts_with('#')) continue;
     const std::optional<Header> header = parse_header(lines.line());
     if (!header || !header->is_marked() || !header->side_record().empty()) continue;
     has_samples = true;
     if (is_first && clock == Clock::none && header->time_ns) clock = clock_of(*header->time_ns);
-    if (is_clock(header->event) || is_cycles(header->event)) ++counts[header->event];
+    const bool is_cpu = is_clock(header->event) || is_cycles(header->event);
+    if (is_cpu && ++counts[header->event] == enough_samples) break;
   }
   if (counts.empty()) return;
   cpu_event = std::ranges::max_element(counts, {}, [](auto entry) { return entry.second; })->first;
