@@ -5,6 +5,7 @@
 #include "formats/jfr/event_choice.h"
 #include "formats/jfr/event_metrics.h"
 #include "formats/jfr/pool_writer.h"
+#include "profconv/error.h"
 
 namespace profconv::jfr {
 namespace {
@@ -136,6 +137,17 @@ class EventWriter {
   Encoder body_;
 };
 
+void check_times(const Header& header, std::span<const Sample> samples) {
+  const auto fits = [&](const Sample& sample) {
+    return std::abs(sample.time_ns - header.start_ns) <= max_chunk_ns &&
+           sample.duration_ns <= max_chunk_ns;
+  };
+  if (header.times_fit() && std::ranges::all_of(samples, fits)) return;
+  throw Error(ErrorKind::bad_input, "",
+              "has times too far out for JFR, which holds 73 years; check it for damage, or "
+              "select a window");
+}
+
 }  // namespace
 
 std::string encode_chunk(const Tables& tables, std::span<const Sample> samples, TimeRange range) {
@@ -145,6 +157,7 @@ std::string encode_chunk(const Tables& tables, std::span<const Sample> samples, 
                 .duration_ns = std::max<int64_t>(range.end_ns - range.start_ns, 1),
                 .start_ticks = range.start_ns,
                 .ticks_per_second = 1'000'000'000};
+  check_times(header, samples);
   PoolWriter pools(tables);
   EventWriter writer(tables, pools);
   Encoder events;

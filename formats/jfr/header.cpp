@@ -30,6 +30,11 @@ bool is_read(uint16_t major) { return major == 1 || major == 2; }
 
 }  // namespace
 
+bool Header::times_fit() const {
+  return start_ns > -max_time_ns && duration_ns < max_chunk_ns &&
+         start_ns < max_time_ns - duration_ns;
+}
+
 std::optional<Header> parse_header(std::string_view bytes) {
   if (bytes.size() < header_bytes || !bytes.starts_with(magic)) return std::nullopt;
   const Header header{.major = big_endian<uint16_t>(bytes, 4),
@@ -42,10 +47,8 @@ std::optional<Header> parse_header(std::string_view bytes) {
                       .start_ticks = big_endian<int64_t>(bytes, 48),
                       .ticks_per_second = big_endian<int64_t>(bytes, 56),
                       .finished = bytes[state_offset] == 0};
-  const bool times_fit = header.start_ns > -max_time_ns && header.duration_ns < max_time_ns / 2 &&
-                         header.start_ns < max_time_ns - header.duration_ns;
   const bool size_fits = header.size_bytes >= header_bytes && header.size_bytes <= INT64_MAX;
-  if (!is_read(header.major) || !times_fit || !size_fits || header.ticks_per_second <= 0) {
+  if (!is_read(header.major) || !header.times_fit() || !size_fits || header.ticks_per_second <= 0) {
     return std::nullopt;
   }
   return header;

@@ -16,6 +16,9 @@ inline constexpr size_t header_bytes = 68;
 inline constexpr uint64_t metadata_record = 0;
 inline constexpr uint64_t checkpoint_record = 1;
 
+// No event lasts longer than this, 73 years, or lies further from its chunk's start.
+inline constexpr int64_t max_chunk_ns = max_time_ns / 2;
+
 struct Header {
   uint16_t major = 2;
   uint16_t minor = 0;
@@ -28,6 +31,7 @@ struct Header {
   int64_t ticks_per_second = 0;
   bool finished = true;
 
+  [[nodiscard]] bool times_fit() const;
   [[nodiscard]] TimeRange range() const { return {start_ns, start_ns + duration_ns}; }
 };
 

@@ -22,9 +22,8 @@ class TickClock {
     return start_ns_ + duration_ns(ticks_since_start(ticks));
   }
   [[nodiscard]] int64_t duration_ns(int64_t ticks) const {
-    constexpr int64_t most_ns = max_time_ns / 2;
-    if (ns_per_tick_ == 1) return std::clamp(ticks, -most_ns, most_ns);
-    constexpr auto most = static_cast<double>(most_ns);
+    if (ns_per_tick_ == 1) return std::clamp(ticks, -max_chunk_ns, max_chunk_ns);
+    constexpr auto most = static_cast<double>(max_chunk_ns);
     return static_cast<int64_t>(std::clamp(static_cast<double>(ticks) * ns_per_tick_, -most, most));
   }
 

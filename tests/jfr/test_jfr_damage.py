@@ -73,6 +73,10 @@ class Damage(PipedTest):
     def test_with_nothing_to_save_the_damage_is_one_line_of_error(self):
         self.assertRegex(self.said(GOOD[:300], status=1), r"\Aprofconv: standard input: byte \d+: .*saved\n\Z")
 
+    def test_a_file_that_could_not_be_read_back_is_not_written(self):
+        far_apart = jfr(Chunk(start_s=-1_700_000_000).sample("A.f"), Chunk(start_s=1_000_000_000).sample("A.f"))
+        self.assertIn("holds 73 years", self.said(far_apart, "--format", "jfr", status=1))
+
     def test_format_0_9_is_refused_by_name(self):
         self.assertIn("format 0.9", self.said(b"FLR\0\0\0\0\x09" + bytes(99), status=1))
 
