@@ -38,7 +38,7 @@ def run_once(target: str, seconds: int, result: Result) -> None:
     corpus.mkdir(parents=True, exist_ok=True)
     fuzzer = subprocess.Popen(
         [FUZZER, corpus, ROOT / "testdata/seeds" / target, f"-max_total_time={seconds}", "-timeout=60",
-         "-max_len=32768", "-malloc_limit_mb=512", "-rss_limit_mb=4096", "-print_final_stats=1", "-entropic=0",
+         "-malloc_limit_mb=512", "-rss_limit_mb=4096", "-print_final_stats=1", "-entropic=0",
          f"-artifact_prefix={FINDINGS}/{target}-"],
         env={"UBSAN_OPTIONS": "print_stacktrace=1", **os.environ, "PROFCONV_FUZZ_TARGET": target},
         stderr=subprocess.PIPE, text=True, errors="replace")
