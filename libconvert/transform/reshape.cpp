@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-
 #include <utility>
 
 #include "libconvert/transform/namer.h"
@@ -81,11 +80,18 @@ bool rename_in_place(Tables& tables, const std::vector<FrameFate>& frames) {
   return true;
 }
 
+bool trims_stacks(const Reshaping& reshaping) {
+  return !reshaping.include.empty() || !reshaping.exclude.empty() || !reshaping.root.empty() ||
+         !reshaping.hide.empty() || reshaping.shape.skip > 0;
+}
+
 // Everything up to `hide`, in one forward loop over the tree.
 void name_and_trim(Profile& profile, Namer& namer, const Reshaping& reshaping) {
   Tables& tables = profile.tables;
   const std::vector<FrameFate> frames = judge_frames(tables, namer, reshaping);
-  if (reshaping.keeps_stacks() && rename_in_place(tables, frames)) return;
+  // Reversing makes siblings of other frames, which may then share a name.
+  if (!trims_stacks(reshaping) && !reshaping.shape.reverse && rename_in_place(tables, frames))
+    return;
   const StackTable raw = std::exchange(tables.stacks, {});
   PodVector<StackFate> stacks;
   stacks.reserve(raw.size());
@@ -118,17 +124,6 @@ void name_and_trim(Profile& profile, Namer& namer, const Reshaping& reshaping) {
 void reverse_and_group(Profile& profile, Namer& namer, const Reshaping& reshaping) {
   Tables& tables = profile.tables;
   const StackTable before = std::exchange(tables.stacks, {});
-  const auto build = [&](const Sample& sample) {
-    StackId stack = StackId::root;
-    for (const std::string& root : reshaping.grouping.roots_of(tables, sample)) {
-      stack =
-          tables.stacks.intern(stack, namer.frame(tables.named_frame(root, FrameKind::synthetic)));
-    }
-    std::vector<FrameId> frames = before.items_of(sample.stack);
-    if (reshaping.shape.reverse) std::reverse(frames.begin(), frames.end());
-    for (const FrameId frame : frames) stack = tables.stacks.intern(stack, frame);
-    return stack;
-  };
   struct Key {
     StackId stack{};
     ThreadId thread{};
@@ -137,6 +132,25 @@ void reverse_and_group(Profile& profile, Namer& namer, const Reshaping& reshapin
   };
   InternTable<uint32_t, Key> keys;
   IdCache<uint32_t, StackId> built;
+  const auto build_root = [&](const Sample& sample) {
+    StackId stack = StackId::root;
+    for (const std::string& root : reshaping.grouping.roots_of(tables, sample)) {
+      stack =
+          tables.stacks.intern(stack, namer.frame(tables.named_frame(root, FrameKind::synthetic)));
+    }
+    return stack;
+  };
+  std::vector<FrameId> frames;
+  const auto build = [&](const Sample& sample) {
+    StackId stack = built.get(keys.intern({StackId::root, sample.thread, sample.labels}),
+                              [&] { return build_root(sample); });
+    frames.clear();
+    for (StackId at = sample.stack; at != StackId::root; at = before.parent_of(at))
+      frames.push_back(before.last_of(at));
+    if (!reshaping.shape.reverse) std::reverse(frames.begin(), frames.end());
+    for (const FrameId frame : frames) stack = tables.stacks.intern(stack, frame);
+    return stack;
+  };
   profile.samples.rewrite([&](Sample& sample) {
     const Key key = reshaping.grouping.is_set() ? Key{sample.stack, sample.thread, sample.labels}
                                                 : Key{sample.stack};
@@ -168,8 +182,8 @@ Reshaping::Reshaping(const Selection& selection, Shape options)
 }
 
 bool Reshaping::keeps_stacks() const {
-  return include.empty() && exclude.empty() && root.empty() && hide.empty() && shape.skip == 0 &&
-         !shape.reverse && !grouping.is_set() && shape.min_width_percent == 0;
+  return !trims_stacks(*this) && !shape.reverse && !grouping.is_set() &&
+         shape.min_width_percent == 0;
 }
 
 void reshape(Profile& profile, const Reshaping& reshaping, const Detail& detail) {
