@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "formats/common/input_limits.h"
 #include "formats/common/stack_order.h"
 #include "libconvert/support/limits.h"
 #include "libconvert/support/units.h"
@@ -12,7 +13,8 @@ namespace profconv::collapsed {
 namespace {
 
 constexpr size_t block_bytes = size_t{512} << 10U;
-constexpr size_t max_line_bytes = 100'000'000;
+constexpr size_t max_line_bytes = 60'000'000;
+static_assert(max_line_bytes < max_record_bytes, "what is written must read back");
 
 // The text of each frame in use. The format has no escapes, so separators in a name are replaced.
 std::vector<std::string> frame_texts(const Tables& tables, bool annotate) {

@@ -293,11 +293,19 @@ class LimitsTest(CommandTest):
         self.assert_read(counted(2), command=write)
         self.assert_refused(counted(10_001), "more than 1,000,000,000 counted samples.* limit", command=write)
 
+    def test_years_written_to_jfr(self):
+        def lasting(years):
+            return WRITERS["chrome"]([Sample(["main"], years * 31_557_600 * 10**9)])
+
+        write = ("convert", "-o", "out.jfr")
+        self.assert_read(lasting(73), command=write)
+        self.assert_refused(lasting(74), "holds 73 years", command=write)
+
     def test_bytes_in_a_line_of_collapsed_output(self):
         def stack_of(size):  # Each frame takes one byte more, for what follows it.
-            return WRITERS["speedscope"]([Sample(["f" * 999_999] * 99 + ["g" * (size - 99_000_001)])])
+            return WRITERS["speedscope"]([Sample(["f" * 999_999] * 59 + ["g" * (size - 59_000_001)])])
 
-        self.check(100_000_000, "bytes in the text of one stack", {"collapsed": stack_of},
+        self.check(60_000_000, "bytes in the text of one stack", {"collapsed": stack_of},
                    command=("convert", "-o", "/dev/null", "--format", "collapsed"))
 
     def test_references_cannot_blow_up_a_small_file(self):
