@@ -10,6 +10,7 @@ from recording import RecordTest, program, wait_until
 WORKLOAD = program("workload")
 WORK = ["--", WORKLOAD, "heavy", 50]
 WORK_AND_WAIT = ["--", "sh", "-c", f"{WORKLOAD} heavy 50; read line; exit 0"]
+NOTHING = ["--event", "alloc", "--period", 1 << 30]  # Even the shortest run can meet a CPU sample.
 
 
 class Output(RecordTest):
@@ -39,8 +40,8 @@ class Output(RecordTest):
 
     def test_no_samples_are_a_warning_in_every_format_and_fail_only_under_strict(self):
         for output in "-", "a.html", "a.jfr", "a.json", "a.pb.gz", "a.svg":
-            self.assertIn("warning: nothing", self.record("--frequency", 1, "-o", output, "--", "true").stderr)
-        self.record("--strict", "--frequency", 1, "--", "true", status=125)
+            self.assertIn("warning: nothing", self.record(*NOTHING, "-o", output, "--", "true").stderr)
+        self.record("--strict", *NOTHING, "--", "true", status=125)
         self.assertEqual(self.names(), ["a.html", "a.jfr", "a.json", "a.pb.gz", "a.svg", "profile.jfr"])
 
     def test_an_older_file_stays_until_the_end_and_passes_on_its_mode(self):
@@ -57,7 +58,7 @@ class Output(RecordTest):
     def test_of_two_runs_to_one_path_the_last_to_end_wins(self):
         slow = self.start_recording(*WORK_AND_WAIT)
         wait_until(self.output.exists)
-        self.record("--frequency", 1, "--", "true")
+        self.record(*NOTHING, "--", "true")
         self.finish(slow)
         self.assertEqual(self.names(), ["profile.jfr"])
         self.assert_share(self.recorded("--strict"), "shop::heavy", 0.3)
