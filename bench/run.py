@@ -110,6 +110,7 @@ def scale() -> None:
     for name, count in ("1.jfr", copies), ("10.jfr", copies * 10):
         with open(name, "wb") as repeated:
             repeated.writelines([content] * count)
+    os.sync()  # Or the first row would share the machine with their writing.
     text = ["--metric", "alloc", "-o", "ours.collapsed"]
     piped = ["sh", "-c", 'cat 10.jfr | "$0" convert - "$@"', PROFCONV, *text]
     print_header("server.jfr repeated", "Time", "Memory")
