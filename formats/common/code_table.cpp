@@ -27,8 +27,8 @@ std::string address_name(uint64_t address, const CodeTable::Mapping& mapping,
     address = address - mapping.start + mapping.file_offset;
   }
   module.remove_prefix(module.size() - std::min(module.size(), longest_file_name));
- const std::string_view file_name = module.substr(module.rfind('/') + 1);
-return fmt::format("{}+{:#x}", file_name, address);
+  const std::string_view file_name = module.substr(module.rfind('/') + 1);
+  return fmt::format("{}+{:#x}", file_name, address);
 }
 
 FrameKind kind_of(const CodeTable::Location& location, std::string_view module) {
@@ -59,7 +59,7 @@ void warn_undefined(Diagnostics& diagnostics, std::string_view what, uint64_t id
 StackId LocationStacks::stack(std::span<const uint64_t> locations) {
   StackId stack = StackId::root;
   bool has_kept_frame = false;
- size_t frames = 0;
+  size_t frames = 0;
   for (size_t at = locations.size(); at-- > 0;) {
     const size_t index = std::min<uint64_t>(locations[at], code_.locations.size());
     Run& run = runs_[index];
@@ -67,9 +67,9 @@ StackId LocationStacks::stack(std::span<const uint64_t> locations) {
       run = index < code_.locations.size() ? resolve(code_.locations[index]) : resolve({});
     }
     // One byte can stand for a thousand frames, so this cannot wait for the pipeline.
- frames += run.end - run.start;
- if (frames > max_stack_frames) throw_past_limit(max_stack_frames, "frames in one stack");
-for (uint32_t entry = run.start; entry < run.end; ++entry) {
+    frames += run.end - run.start;
+    if (frames > max_stack_frames) throw_past_limit(max_stack_frames, "frames in one stack");
+    for (uint32_t entry = run.start; entry < run.end; ++entry) {
       if (entries_[entry].is_dropped && has_kept_frame) return stack;
       has_kept_frame = has_kept_frame || !entries_[entry].is_dropped;
       stack = batch_.stack(stack, entries_[entry].frame);
@@ -79,8 +79,10 @@ for (uint32_t entry = run.start; entry < run.end; ++entry) {
 }
 
 LocationStacks::Run LocationStacks::resolve(const CodeTable::Location& location) {
-  if (location.lines.size() > max_inlined_frames) { throw_past_limit(max_inlined_frames, "inlined functions at one location"); }
-const auto start = static_cast<uint32_t>(entries_.size());
+  if (location.lines.size() > max_inlined_frames) {
+    throw_past_limit(max_inlined_frames, "inlined functions at one location");
+  }
+  const auto start = static_cast<uint32_t>(entries_.size());
   const FrameKind kind = kind_of(location, module_of(location));
   const auto add = [&](const CodeTable::Line& line) {
     Frame frame{function(line.function, location),
