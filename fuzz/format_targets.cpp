@@ -52,11 +52,21 @@ void read_back(const std::string& written) {
   }
 }
 
+// JFR gets an event for each of these counts, which would take most of the fuzzer's time.
+bool repeats_many_events(const Profile& profile) {
+  bool found = false;
+  profile.samples.for_each([&](const Sample& sample) {
+    found = found || (sample.count > 300 && sample.count <= 100'000);
+  });
+  return found;
+}
+
 void convert_to(const Format& writer, std::string_view bytes, std::string_view format,
                 Query query) {
   Diagnostics diagnostics;
   query.detail = writer.detail;
   const Profile profile = load_bytes(bytes, format, query, diagnostics);
+  if (writer.name == "jfr" && repeats_many_events(profile)) return;
   std::string written;
   Output output = Output::to_memory(written);
   writer.write(profile, {.selection = query.selection, .shape = query.shape}, output, diagnostics);
