@@ -55,16 +55,16 @@ def peers() -> None:
     compare("server", convert("server.jfr", "--metric", "alloc", "-o", "ours.html"),
             JFRCONV, "--alloc --total server.jfr theirs.html", 9, "server.jfr")
     compare("compile", convert("compile.jfr", *cpu, "-o", "ours.html"),
-            JFRCONV, "--cpu compile.jfr theirs.html", 5, "compile.jfr")
-    compare("long", convert(LONG, *cpu, "-o", "ours.html"), JFRCONV, f"--cpu {LONG} theirs.html", 3, LONG)
+            JFRCONV, "--cpu compile.jfr theirs.html", 9, "compile.jfr")
+    compare("long", convert(LONG, *cpu, "-o", "ours.html"), JFRCONV, f"--cpu {LONG} theirs.html", 5, LONG)
     compare("window", convert(LONG, *cpu, "--from", "200s", "--to", "210s", "-o", "ours.html"),
             JFRCONV, f"--cpu --from 200000 --to 210000 {LONG} theirs.html", 3)
-    compare("pprof", convert(LONG, *cpu, "-o", "ours.pb.gz"), JFRCONV, f"--cpu {LONG} theirs.pb.gz", 3)
+    compare("pprof", convert(LONG, *cpu, "-o", "ours.pb.gz"), JFRCONV, f"--cpu {LONG} theirs.pb.gz", 5)
     compare("to text", convert("compile.jfr", *cpu, "-o", "ours.collapsed"),
-            JFRCONV, "--cpu compile.jfr theirs.collapsed", 5)
+            JFRCONV, "--cpu compile.jfr theirs.collapsed", 9)
     for extension in "collapsed", "pb.gz":  # Both sides read the same file.
         os.rename(f"{'theirs' if JFRCONV else 'ours'}.{extension}", f"in.{extension}")
-    compare("from text", convert("in.collapsed", "-o", "ours.html"), JFRCONV, "in.collapsed theirs.html", 5)
+    compare("from text", convert("in.collapsed", "-o", "ours.html"), JFRCONV, "in.collapsed theirs.html", 9)
     compare("top", [PROFCONV, "top", "in.pb.gz"], GO, "tool pprof -top in.pb.gz", 3)
 
 
@@ -87,7 +87,7 @@ def threads() -> None:
     print_header("To the page", "One thread", "Two", "Speed-up", "Serial share")
     for title, name in ("long", LONG), ("its first chunk alone", "chunk.jfr"):
         one, two = measure(*(convert(name, "--metric", "cpu", "--jobs", jobs, "-o", "ours.html") for jobs in "12"),
-                           runs=5)
+                           runs=9)
         # Amdahl's law, solved for the share that two threads did not halve.
         print_row(title, seconds(one), seconds(two), f"{one.seconds / two.seconds:.2f}",
                   f"{2 * two.seconds / one.seconds - 1:.0%}")
