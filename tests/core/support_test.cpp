@@ -61,7 +61,10 @@ TEST_CASE("a stack has one id however it is reached", "[support]") {
   const std::vector frames{FrameId{1}, FrameId{2}, FrameId{3}};
   const StackId a = stacks.intern(StackId::root, frames[0]);
   const StackId other = stacks.intern(StackId::root, frames[1]);
-  const StackId abc = stacks.intern(stacks.intern(a, frames[1]), frames[2]);
+  PathGroup<StackId, FrameId> group;
+  std::ranges::copy(frames, group.add(StackId::root, frames.size()));
+  StackId abc{};
+  group.intern(stacks, [&](size_t, StackId stack) { abc = stack; });
   CHECK(stacks.intern(stacks.intern(a, frames[1]), frames[2]) == abc);
   CHECK(stacks.intern(StackId::root, frames[1]) == other);
   CHECK(stacks.items_of(abc) == frames);
