@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "formats/common/palette.h"
+#include "libconvert/support/prefetch.h"
 
 namespace profconv::html {
 
@@ -18,8 +19,7 @@ std::vector<const Column*> TreeEncoder::columns() const {
 void TreeEncoder::add(std::span<const Sample> samples) {
   constexpr size_t ahead = 16;
   for (size_t i = 0; i < samples.size(); ++i) {
-    if (i + ahead < samples.size())
-      __builtin_prefetch(&node_numbers_[index_of(samples[i + ahead].stack)]);
+    if (i + ahead < samples.size()) prefetch(&node_numbers_[index_of(samples[i + ahead].stack)]);
     const uint32_t node = node_numbers_[index_of(samples[i].stack)];
     stacks_.add(node);
     if (node == 0) add_branch(samples[i].stack);
@@ -32,7 +32,7 @@ void TreeEncoder::add_branch(StackId stack) {
   constexpr size_t ahead = 48;
   for (; prefetched_ < std::min(index_of(stack) + ahead, stacks.size()); ++prefetched_) {
     const StackId parent = stacks.parent_of(id_at<StackId>(prefetched_));
-    __builtin_prefetch(&node_numbers_[index_of(parent)]);
+    prefetch(&node_numbers_[index_of(parent)]);
     stacks.prefetch(parent);
   }
 

@@ -5,6 +5,7 @@
 #include "formats/common/column_output.h"
 #include "formats/common/protobuf_stream.h"
 #include "formats/pprof/format.h"
+#include "libconvert/support/prefetch.h"
 #include "libconvert/support/varint.h"
 #include "pprof.pb.h"
 
@@ -44,8 +45,8 @@ class Writer {
     std::string fields;
     for (size_t i = 0; i < order.size(); ++i) {
       if (i + 2 * ahead < order.size()) {
-        __builtin_prefetch(&samples[order[i + 2 * ahead]].stack);
-        __builtin_prefetch(&samples[order[i + 2 * ahead]].count);
+        prefetch(&samples[order[i + 2 * ahead]].stack);
+        prefetch(&samples[order[i + 2 * ahead]].count);
         profile_.tables.stacks.prefetch(samples[order[i + ahead]].stack);
       }
       const Sample& sample = samples[order[i]];

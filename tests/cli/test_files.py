@@ -16,9 +16,6 @@ class Files(CommandTest):
         super().setUp()
         (self.dir / "app.txt").write_text("main;f 2\n")
 
-    def names(self):
-        return sorted(path.name for path in self.dir.iterdir())
-
     def test_the_default_output_is_a_page_in_the_current_directory(self):
         self.profconv("convert", TESTDATA / "jfr/jdk17.jfr.gz")
         self.assertEqual(self.names(), ["app.txt", "jdk17.html"])

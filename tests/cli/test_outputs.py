@@ -16,9 +16,6 @@ class Outputs(CommandTest):
         super().setUp()
         (self.dir / "app.txt").write_text("main;f 2\n")
 
-    def names(self):
-        return sorted(path.name for path in self.dir.iterdir())
-
     def start(self, *arguments, **options):
         """A conversion that has its output open, and waits for the end of its input."""
         run = subprocess.Popen([PROFCONV, "convert", "-", *arguments], cwd=self.dir, stdin=subprocess.PIPE,

@@ -29,6 +29,9 @@ class CommandTest(unittest.TestCase):
         self.addCleanup(scratch.cleanup)
         self.dir = Path(scratch.name)
 
+    def names(self):
+        return sorted(path.name for path in self.dir.iterdir())
+
     def profconv(self, *arguments, status=0, stdin=b"", env=None):
         run = subprocess.run([PROFCONV, *map(str, arguments)], cwd=self.dir, input=stdin, timeout=300,
                              capture_output=True, env={**os.environ, "TZ": "UTC", **(env or {})})
