@@ -19,9 +19,6 @@ class Output(RecordTest):
     def start_recording(self, *arguments, **options):
         return super().start_recording(*arguments, env={**os.environ, "TMPDIR": str(self.dir)}, **options)
 
-    def names(self):
-        return sorted(os.listdir(self.dir))
-
     def kept(self, run):
         path = self.dir / run.stderr.rpartition("is kept as ")[2].strip()
         self.assert_share(self.stacks(path, "--strict"), "shop::heavy", 0.3)
