@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fuzzes each target for some minutes, and prints a table of what it found.
+"""Fuzzes each target for some minutes of CPU time, and prints a table of what it found.
 
 Inputs that reach new code are kept in build/fuzz/corpus/TARGET, so a later run goes on from them; real
 files put there help it along. To see a finding again:
@@ -7,11 +7,12 @@ files put there help it along. To see a finding again:
     PROFCONV_FUZZ_TARGET=jfr build/fuzz/fuzz/profconv_fuzz build/fuzz/findings/jfr-crash-...
 """
 import argparse
-import math
 import os
 import re
+import signal
 import subprocess
 import sys
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -26,29 +27,39 @@ MOST_FINDINGS = 4  # A shallow fault is found again at each restart.
 
 @dataclass
 class Result:
-    seconds: float = 0
     cpu_seconds: float = 0
     inputs: int = 0
     edges: int = 0
     findings: list[str] = field(default_factory=list)
 
 
-def run_once(target: str, seconds: int, result: Result) -> None:
+def cpu_seconds_of(pid: int) -> float:
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def run_once(target: str, seconds: float, result: Result) -> None:
     corpus = BUILD / "corpus" / target
     corpus.mkdir(parents=True, exist_ok=True)
-    fuzzer = subprocess.Popen(
-        [FUZZER, corpus, ROOT / "testdata/seeds" / target, f"-max_total_time={seconds}", "-timeout=60",
-         "-malloc_limit_mb=512", "-rss_limit_mb=4096", "-print_final_stats=1", "-entropic=0",
-         f"-artifact_prefix={FINDINGS}/{target}-"],
-        env={"UBSAN_OPTIONS": "print_stacktrace=1", **os.environ, "PROFCONV_FUZZ_TARGET": target},
-        stderr=subprocess.PIPE, text=True, errors="replace")
-    assert fuzzer.stderr is not None
-    log = fuzzer.stderr.read()
-    _, status, usage = os.wait4(fuzzer.pid, 0)
-    result.cpu_seconds += usage.ru_utime + usage.ru_stime
+    with tempfile.TemporaryFile("w+", errors="replace") as said:
+        fuzzer = subprocess.Popen(
+            [FUZZER, corpus, ROOT / "testdata/seeds" / target, "-timeout=60", "-malloc_limit_mb=512",
+             "-rss_limit_mb=4096", "-print_final_stats=1", "-entropic=0", f"-artifact_prefix={FINDINGS}/{target}-"],
+            env={"UBSAN_OPTIONS": "print_stacktrace=1", **os.environ, "PROFCONV_FUZZ_TARGET": target},
+            stdout=subprocess.DEVNULL, stderr=said)
+        # libFuzzer's own limit is by the clock, of which a busy machine gives it only a part.
+        used = 0.0
+        while fuzzer.poll() is None:
+            used = cpu_seconds_of(fuzzer.pid)
+            if used >= seconds:
+                fuzzer.send_signal(signal.SIGUSR1)
+            time.sleep(1)
+        said.seek(0)
+        log = said.read()
+    result.cpu_seconds += used
     result.inputs += sum(map(int, re.findall(r"number_of_executed_units: (\d+)", log)))
     result.edges = max([result.edges, *map(int, re.findall(r" cov: (\d+)", log))])
-    if status != 0:
+    if fuzzer.returncode != 0:
         saved = re.findall(r"Test unit written to (\S+)", log) or [f"{FINDINGS}/{target}-start"]
         Path(saved[-1] + ".log").write_text(log)
         result.findings.append(saved[-1])
@@ -56,10 +67,8 @@ def run_once(target: str, seconds: int, result: Result) -> None:
 
 def fuzz(target: str, seconds: float) -> Result:
     result = Result()
-    start = time.monotonic()
-    while result.seconds < seconds and len(result.findings) < MOST_FINDINGS:
-        run_once(target, math.ceil(seconds - result.seconds), result)
-        result.seconds = time.monotonic() - start
+    while result.cpu_seconds < seconds and len(result.findings) < MOST_FINDINGS:
+        run_once(target, seconds - result.cpu_seconds, result)
     return result
 
 
@@ -75,11 +84,11 @@ def main() -> int:
     targets = options.targets or known
     FINDINGS.mkdir(exist_ok=True)
 
-    print("| Target | Minutes | CPU minutes | Inputs | Edges reached | Findings |\n|---|---|---|---|---|---|")
+    print("| Target | CPU minutes | Inputs | Edges reached | Findings |\n|---|---|---|---|---|")
     found = False
     with ThreadPoolExecutor(options.jobs) as pool:
         for target, result in zip(targets, pool.map(lambda name: fuzz(name, options.minutes * 60), targets)):
-            print(f"| {target} | {result.seconds / 60:.1f} | {result.cpu_seconds / 60:.1f} | {result.inputs:,} "
+            print(f"| {target} | {result.cpu_seconds / 60:.1f} | {result.inputs:,} "
                   f"| {result.edges:,} | {' '.join(result.findings) or 'none'} |", flush=True)
             found = found or bool(result.findings)
     return 1 if found else 0
