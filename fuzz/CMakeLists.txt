@@ -1,9 +1,7 @@
-add_library(fuzz_targets STATIC target.cpp format_targets.cpp option_targets.cpp)
-target_link_libraries(fuzz_targets PUBLIC profconv_formats)
+add_library(fuzz_targets STATIC target.cpp format_targets.cpp option_targets.cpp argument_targets.cpp)
+target_link_libraries(fuzz_targets PUBLIC profconv_formats PRIVATE profconv_cli)
 if(PROFCONV_SAMPLER)
   target_sources(fuzz_targets PRIVATE sampler_targets.cpp)
-  target_link_libraries(fuzz_targets PRIVATE profconv_sampler)
-  set_source_files_properties(target.cpp PROPERTIES COMPILE_DEFINITIONS PROFCONV_SAMPLER)
 endif()
 
 # Compiled in every build, so that it cannot rot; only the `fuzz` preset can link it.

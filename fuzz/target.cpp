@@ -19,6 +19,7 @@ std::vector<Target> all_targets() {
     targets.insert(targets.end(), more.begin(), more.end());
   };
   add(option_targets());
+  add(argument_targets());
 #ifdef PROFCONV_SAMPLER
   add(sampler_targets());
 #endif

@@ -20,6 +20,7 @@ std::vector<Target> all_targets();
 
 std::vector<Target> format_targets();
 std::vector<Target> option_targets();
+std::vector<Target> argument_targets();
 std::vector<Target> sampler_targets();
 
 }  // namespace profconv::fuzz
