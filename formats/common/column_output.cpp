@@ -50,6 +50,16 @@ class Rounder {
 
 }  // namespace
 
+Detail column_detail(TimeDetail time) {
+  return {.all_metrics = true,
+          .time = time,
+          .threads = true,
+          .all_labels = true,
+          .names = NameDetail::styled,
+          .lines = true,
+          .whole_stacks = true};
+}
+
 std::vector<OutputColumn> output_columns(const Profile& profile) {
   std::vector<OutputColumn> columns;
   if (profile.metrics.empty()) return columns;

@@ -7,9 +7,13 @@
 
 #include "formats/common/columns.h"
 #include "libconvert/model/profile.h"
+#include "libconvert/query/detail.h"
 #include "libconvert/support/diagnostics.h"
 
 namespace profconv {
+
+// What both formats hold. They differ in whether a sample has a time.
+Detail column_detail(TimeDetail time);
 
 struct OutputColumn {
   ColumnType type{};

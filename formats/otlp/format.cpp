@@ -1,5 +1,6 @@
 #include "formats/otlp/format.h"
 
+#include "formats/common/column_output.h"
 #include "formats/common/protobuf_stream.h"
 #include "formats/otlp/json.h"
 #include "otlp.pb.h"
@@ -47,13 +48,7 @@ Format format() {
           .extensions = {".otlp"},
           .detect = detect,
           .open = open,
-          .detail = {.all_metrics = true,
-                     .time = TimeDetail::exact,
-                     .threads = true,
-                     .all_labels = true,
-                     .names = NameDetail::styled,
-                     .lines = true,
-                     .whole_stacks = true},
+          .detail = column_detail(TimeDetail::exact),
           .write = write};
 }
 

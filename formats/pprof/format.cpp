@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "formats/common/column_output.h"
 #include "formats/common/protobuf_stream.h"
 #include "formats/common/text_input.h"
 #include "pprof.pb.h"
@@ -63,12 +64,7 @@ Format format() {
           .extensions = {".pprof", ".pb"},
           .detect = detect,
           .open = open,
-          .detail = {.all_metrics = true,
-                     .threads = true,
-                     .all_labels = true,
-                     .names = NameDetail::styled,
-                     .lines = true,
-                     .whole_stacks = true},
+          .detail = column_detail(TimeDetail::none),
           .write = write};
 }
 

@@ -11,6 +11,7 @@
 #include "libconvert/support/hash_index.h"
 #include "libconvert/support/limits.h"
 #include "libconvert/support/pod_vector.h"
+#include "libconvert/support/prefetch.h"
 
 namespace profconv {
 
@@ -75,7 +76,7 @@ class PrefixTree {
   void prefetch_fork(Id parent, Item item) const {
     forks_.prefetch(hash_fields(Node{parent, item}));
   }
-  void prefetch(Id id) const { __builtin_prefetch(nodes_.data() + index_of(id)); }
+  void prefetch(Id id) const { profconv::prefetch(nodes_.data() + index_of(id)); }
 
  private:
   struct Node {

@@ -6,6 +6,7 @@
 #include "libconvert/model/path_group.h"
 #include "libconvert/model/sample.h"
 #include "libconvert/model/table_map.h"
+#include "libconvert/support/prefetch.h"
 
 namespace profconv {
 
@@ -24,7 +25,7 @@ class StackMerger {
 
   // A hint that this stack is coming.
   void prefetch(StackId stack) const {
-    __builtin_prefetch(&mapped_[index_of(stack)]);
+    profconv::prefetch(&mapped_[index_of(stack)]);
     from_.prefetch(stack);
   }
 

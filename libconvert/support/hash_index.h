@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "libconvert/support/pod_vector.h"
+#include "libconvert/support/prefetch.h"
 
 namespace profconv {
 
@@ -65,7 +66,7 @@ class HashIndex {
 
   // A hint that this hash will soon be looked for.
   void prefetch(uint64_t hash) const {
-    __builtin_prefetch(&slots_[tag_of(hash) & (slots_.size() - 1)]);
+    profconv::prefetch(&slots_[tag_of(hash) & (slots_.size() - 1)]);
   }
 
  private:
