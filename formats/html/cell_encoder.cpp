@@ -10,15 +10,16 @@ CellEncoder::CellEncoder(const Profile& profile)
       cell_counts_(profile.metrics.size()),
       metric_numbers_(tables_.metrics.size()),
       thread_numbers_(tables_.threads.size()),
-      set_numbers_(tables_.label_sets.size()) {
+      set_numbers_(tables_.label_sets.size()),
+      label_numbers_(tables_.labels.size()) {
   for (uint32_t number = 0; number < profile.metrics.size(); ++number) {
     metric_numbers_[index_of(profile.metrics[number])] = number;
   }
 }
 
 std::vector<const Column*> CellEncoder::columns() const {
-  return {&thread_table_, &set_table_,  &metrics_,       &steps_,
-          &threads_,      &label_sets_, &count_weights_, &value_weights_};
+  return {&thread_table_, &label_table_, &set_table_,     &metrics_,      &steps_,
+          &threads_,      &label_sets_,  &count_weights_, &value_weights_};
 }
 
 void CellEncoder::add(std::span<const Sample> samples) {
@@ -52,10 +53,13 @@ void CellEncoder::describe(ThreadId thread) {
 void CellEncoder::describe(LabelSetId set) {
   const std::vector<LabelId> labels = tables_.label_sets.items_of(set);
   set_table_.add(labels.size());
-  for (const LabelId label : labels) {
-    set_table_.add_text(tables_.strings[tables_.labels[label].key]);
-    set_table_.add_text(tables_.value_of(label));
-  }
+  for (const LabelId label : labels)
+    set_table_.add(label_numbers_.of(label, [&] { describe(label); }));
+}
+
+void CellEncoder::describe(LabelId label) {
+  label_table_.add_text(tables_.strings[tables_.labels[label].key]);
+  label_table_.add_text(tables_.value_of(label));
 }
 
 }  // namespace profconv::html

@@ -24,6 +24,7 @@ class CellEncoder {
  private:
   void describe(ThreadId thread);
   void describe(LabelSetId set);
+  void describe(LabelId label);
 
   const Profile& profile_;
   const Tables& tables_;
@@ -31,6 +32,7 @@ class CellEncoder {
   std::vector<uint32_t> metric_numbers_;
   Numbering<ThreadId> thread_numbers_;
   Numbering<LabelSetId> set_numbers_;
+  Numbering<LabelId> label_numbers_;
   int64_t latest_step_ = 0;
 
   Column metrics_{"metric"};
@@ -42,6 +44,7 @@ class CellEncoder {
 
   Column thread_table_{"threads"};
   Column set_table_{"sets"};
+  Column label_table_{"labelTexts"};
 };
 
 }  // namespace profconv::html

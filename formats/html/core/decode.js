@@ -137,23 +137,27 @@ function decodeThreads(reader, byNameAlone) {
 }
 
 /**
- * @param {ColumnReader} reader
+ * @param {ColumnReader} texts Each label's key and value.
+ * @param {ColumnReader} sets Each set's labels, numbered from 1.
  * @returns {{labels: Label[], labelSets: number[][]}} A set lists indexes of `labels`, each once.
  */
-function decodeLabelSets(reader) {
+function decodeLabelSets(texts, sets) {
   /** @type {Label[]} */
   const labels = [];
   const indexes = new Map();
+  const indexOfNumber = [0];
+  // A number and a text can read the same, and are then one label here.
+  while (!texts.done) {
+    const label = { key: texts.text(), value: texts.text() };
+    const identity = `${label.key.length}:${label.key}${label.value}`;
+    if (!indexes.has(identity)) indexes.set(identity, labels.push(label) - 1);
+    indexOfNumber.push(indexes.get(identity));
+  }
   /** @type {number[][]} */
   const labelSets = [[]];
-  while (!reader.done) {
+  while (!sets.done) {
     const set = new Set();
-    for (let left = reader.index(); left > 0; left--) {
-      const label = { key: reader.text(), value: reader.text() };
-      const identity = `${label.key.length}:${label.key}${label.value}`;
-      if (!indexes.has(identity)) indexes.set(identity, labels.push(label) - 1);
-      set.add(indexes.get(identity));
-    }
+    for (let left = sets.index(); left > 0; left--) set.add(indexOfNumber[sets.index()]);
     labelSets.push([...set]);
   }
   return { labels, labelSets };
@@ -213,6 +217,6 @@ export async function decodeProfile(text) {
     threads,
     threadCount,
     cells,
-    ...decodeLabelSets(column('sets')),
+    ...decodeLabelSets(column('labelTexts'), column('sets')),
   };
 }
