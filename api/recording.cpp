@@ -60,8 +60,8 @@ void show_sample(const Profile& profile, const Sample& sample, Recording::Sample
 Recording::Warnings Recording::State::write(const Format& format, Output output) const {
   Diagnostics diagnostics;
   const Query asked = query(format.detail);
-  format.write(load(asked, diagnostics),
-               {.selection = selection, .shape = shape, .jobs = asked.jobs}, output, diagnostics);
+  write_profile(format, load(asked, diagnostics),
+                {.selection = selection, .shape = shape, .jobs = asked.jobs}, output, diagnostics);
   output.commit();
   return warnings_of(diagnostics);
 }

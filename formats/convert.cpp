@@ -143,6 +143,12 @@ void fail_on_warnings(const Diagnostics& diagnostics) {
   }
 }
 
+void write_profile(const Format& format, const Profile& profile, const WriteOptions& options,
+                   Output& output, Diagnostics& diagnostics) {
+  blame(profile.origins.empty() ? "" : profile.origins.front().name,
+        [&] { format.write(profile, options, output, diagnostics); });
+}
+
 Profile convert(const Conversion& conversion, Diagnostics& diagnostics) {
   const Format& format = output_format_for(conversion.output_path, conversion.output_format);
   Query query = conversion.query;
@@ -151,10 +157,9 @@ Profile convert(const Conversion& conversion, Diagnostics& diagnostics) {
   Output output = open_output(conversion.output_path, conversion.inputs.paths);
   Profile profile = load_files(conversion.inputs, query, diagnostics);
   if (conversion.strict) fail_on_warnings(diagnostics);
-  const WriteOptions options{
-      .selection = query.selection, .shape = query.shape, .jobs = query.jobs};
-  blame(profile.origins.empty() ? "" : profile.origins.front().name,
-        [&] { format.write(profile, options, output, diagnostics); });
+  write_profile(format, profile,
+                {.selection = query.selection, .shape = query.shape, .jobs = query.jobs}, output,
+                diagnostics);
   if (conversion.strict) fail_on_warnings(diagnostics);
   output.commit();
   return profile;

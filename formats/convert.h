@@ -47,6 +47,10 @@ const Format& output_format_for(const std::string& path, const std::string& form
 // Throws the first warning, if there is one.
 void fail_on_warnings(const Diagnostics& diagnostics);
 
+// Does not commit the output. An error about what the profile holds names its input.
+void write_profile(const Format& format, const Profile& profile, const WriteOptions& options,
+                   Output& output, Diagnostics& diagnostics);
+
 // Returns the profile that was written.
 Profile convert(const Conversion& conversion, Diagnostics& diagnostics);
 

@@ -113,12 +113,12 @@ void write_graph(const Parser& parser, DiffOptions& options) {
     if (options.absolute) warn_of_unequal_periods(before_measure, after_measure, diagnostics);
     Selection selection = input.query.selection;
     selection.metric = after_measure.metric;
-    format.write(join_sides(std::move(before), after),
-                 {.selection = selection,
-                  .shape = input.query.shape,
-                  .comparison = options.absolute ? Comparison::absolute : Comparison::by_share,
-                  .jobs = input.run.jobs},
-                 output, diagnostics);
+    write_profile(format, join_sides(std::move(before), after),
+                  {.selection = selection,
+                   .shape = input.query.shape,
+                   .comparison = options.absolute ? Comparison::absolute : Comparison::by_share,
+                   .jobs = input.run.jobs},
+                  output, diagnostics);
     if (input.run.strict) fail_on_warnings(diagnostics);
     output.commit();
   });

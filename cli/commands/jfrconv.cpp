@@ -118,7 +118,7 @@ void convert_job(const Job& job, const Arguments& arguments, Diagnostics& diagno
                              .comparison = arguments.diff ? Comparison::absolute : Comparison::none,
                              .initial_view = initial_view(arguments),
                              .jobs = available_jobs()};
-  format.write(profile, options, output, diagnostics);
+  write_profile(format, profile, options, output, diagnostics);
   output.commit();
 }
 
