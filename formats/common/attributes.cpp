@@ -9,15 +9,6 @@
 namespace profconv {
 namespace {
 
-template <class Value, class Read>
-Value read_once_if_long(std::unordered_map<const char*, Value>& known, std::string_view text,
-                        Read read) {
-  constexpr size_t longest_reread = 256;
-  if (text.size() <= longest_reread) return read();
-  const auto found = known.find(text.data());
-  return found != known.end() ? found->second : known[text.data()] = read();
-}
-
 bool is_one_of(std::string_view key, std::initializer_list<std::string_view> keys) {
   return std::ranges::find(keys, key) != keys.end();
 }
@@ -25,11 +16,11 @@ bool is_one_of(std::string_view key, std::initializer_list<std::string_view> key
 }  // namespace
 
 StringId AttributeTexts::string(std::string_view text) {
-  return read_once_if_long(strings_, text, [&] { return batch_.string(text); });
+  return strings_.get(text, [&] { return batch_.string(text); });
 }
 
 std::optional<StringId> AttributeTexts::key(std::string_view text) {
-  return read_once_if_long(keys_, text, [&] { return batch_.label_key(text); });
+  return keys_.get(text, [&] { return batch_.label_key(text); });
 }
 
 bool SampleContext::add_to_thread(const Attribute& attribute) {

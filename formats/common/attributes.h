@@ -4,9 +4,10 @@
 
 #include <cstdint>
 #include <string_view>
-#include <unordered_map>
+
 #include <vector>
 
+#include "formats/common/long_text_cache.h"
 #include "libconvert/query/batch.h"
 
 namespace profconv {
@@ -27,8 +28,7 @@ struct ThreadKeys {
   std::string_view process_id;
 };
 
-// Puts the texts of attributes into a batch. Samples only refer to them, so a long one is read once
-// and then known by its address: it must stay in place for as long as this does.
+// Puts the texts of attributes into a batch. They must stay in place for as long as this does.
 class AttributeTexts {
  public:
   explicit AttributeTexts(Batch& batch) : batch_(batch) {}
@@ -40,8 +40,8 @@ class AttributeTexts {
 
  private:
   Batch& batch_;
-  std::unordered_map<const char*, StringId> strings_;
-  std::unordered_map<const char*, std::optional<StringId>> keys_;
+  LongTextCache<StringId> strings_;
+  LongTextCache<std::optional<StringId>> keys_;
 };
 
 // Collects the attributes of one sample.
@@ -56,6 +56,7 @@ class SampleContext {
 
   [[nodiscard]] ThreadId thread() const { return texts_->batch().thread(thread_); }
   [[nodiscard]] LabelSetId labels() const { return labels_; }
+  [[nodiscard]] size_t size() const { return count_; }
 
  private:
   bool add_to_thread(const Attribute& attribute);

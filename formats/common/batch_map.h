@@ -18,10 +18,13 @@ class BatchMap {
   LabelSetId labels(LabelSetId id);
 
  private:
-  StringId string(StringId id) { return batch_.string(from_.strings[id]); }
+  StringId string(StringId id) {
+    return strings_.get(id, [&] { return batch_.string(from_.strings[id]); });
+  }
 
   const Tables& from_;
   Batch& batch_;
+  IdCache<StringId, StringId> strings_;
   IdCache<FrameId, FrameId> frames_;
   TreeMap<StackId, FrameId> stacks_;
   IdCache<LabelSetId, LabelSetId> label_sets_;

@@ -69,6 +69,7 @@ StackId LocationStacks::stack(std::span<const uint64_t> locations) {
     // One byte can stand for a thousand frames, so this cannot wait for the pipeline.
     frames += run.end - run.start;
     if (frames > max_stack_frames) throw_past_limit(max_stack_frames, "frames in one stack");
+    expansion_.cite(run.end - run.start);
     for (uint32_t entry = run.start; entry < run.end; ++entry) {
       if (entries_[entry].is_dropped && has_kept_frame) return stack;
       has_kept_frame = has_kept_frame || !entries_[entry].is_dropped;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/common/list_expansion.h"
 #include "libconvert/query/batch.h"
 
 namespace profconv {
@@ -90,6 +91,7 @@ class LocationStacks {
   IdCache<StringId, StringId> strings_;
   std::vector<Run> runs_;
   std::vector<Entry> entries_;
+  ListExpansion expansion_{"inlined functions at a location, on average"};
 };
 
 }  // namespace profconv

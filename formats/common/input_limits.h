@@ -24,6 +24,8 @@ inline constexpr size_t max_json_detail_bytes = 100'000;
 inline constexpr size_t max_columns = 2 * max_metrics;
 inline constexpr size_t max_column_name_bytes = 1'000;
 inline constexpr size_t max_inlined_frames = 1'000;
+inline constexpr size_t max_mean_list_items = 100;  // Beyond the floor; see list_expansion.h.
+inline constexpr size_t list_items_floor = 5'000'000;
 inline constexpr size_t max_otlp_json_depth = 64;
 
 // Call graphs. Each event makes a graph of its own.

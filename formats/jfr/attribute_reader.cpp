@@ -14,20 +14,25 @@ std::string class_text(const Value& object_class) {
 }  // namespace
 
 AttributeReader::AttributeReader(const Chunk& chunk, const Spans& spans, Batch& batch)
-    : chunk_(chunk), pools_(chunk.pools()), spans_(spans), batch_(batch) {}
+    : chunk_(chunk),
+      pools_(chunk.pools()),
+      spans_(spans),
+      batch_(batch),
+      process_type_(chunk.metadata().find(process_type)),
+      texts_(batch.tables.strings) {}
 
 AttributeReader::EventThread* AttributeReader::read_thread(const Value& thread, uint64_t key) {
   if (const auto known = threads_by_key_.find(key); known != threads_by_key_.end())
     return &known->second;
-  const auto string_of = [&](const Value& value) { return batch_.string(value.text(scratch_)); };
+  const auto string_of = [&](const Value& value) { return texts_.intern(value); };
   Thread facts{.name = string_of(thread["javaName"]),
                .id = thread["osThreadId"].number(),
                .java_id = thread["javaThreadId"].number(),
                .file_id = static_cast<int64_t>(key)};
   if (facts.name == StringId::empty) facts.name = string_of(thread["osName"]);
   if (!thread && is_from_profiler(chunk_.header())) facts.id = facts.file_id;
-  if (const Type* type = chunk_.metadata().find(process_type)) {
-    const Value process = pools_.find(*type, key);
+  if (process_type_ != nullptr) {
+    const Value process = pools_.find(*process_type_, key);
     facts.process_name = string_of(process["name"]);
     facts.process_id = process["id"].number();
   }
@@ -40,30 +45,33 @@ AttributeReader::State AttributeReader::read_state(const Value& state) {
   if (!has_cpu_state_) {
     has_cpu_state_ = pools_.has_text(state.type(), cpu_state);
   }
-  std::string_view name = state.text(scratch_);
+  const std::string text = state.text();
+  std::string_view name = text;
   if (name == cpu_state) return {};
   constexpr std::string_view prefix = "STATE_";
   if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
-  return {text_label("state", name), *has_cpu_state_};
+  return {text_label("state", batch_.string(name)), *has_cpu_state_};
 }
 
 AttributeReader::Class AttributeReader::read_class(const Value& object_class) {
-  const StringId name = batch_.string(object_class.text(scratch_));
+  const StringId name = texts_.intern(object_class);
   if (name == StringId::empty) return {};
-  return {text_label("class", class_text(object_class)), batch_.function({.owner = name})};
+  return {text_label("class", batch_.string(class_text(object_class))),
+          batch_.function({.owner = name})};
 }
 
 LabelSetId AttributeReader::read_spans(TagListId tags) {
   LabelSetId set = LabelSetId::none;
-  for (const std::string_view tag : spans_.texts_of(tags))
-    set = batch_.with_label(set, span_label, tag);
+  for (const StringId tag : spans_.tags_of(tags)) {
+    const auto read = [&] { return text_label(span_label, batch_.string(spans_.text_of(tag))); };
+    set = with(set, tag_labels_.get(tag, read));
+  }
   return set;
 }
 
-LabelId AttributeReader::text_label(std::string_view key, std::string_view text) {
+LabelId AttributeReader::text_label(std::string_view key, StringId text) {
   const auto key_id = batch_.label_key(key);
-  return key_id ? batch_.tables.labels.intern({.key = *key_id, .text = batch_.string(text)})
-                : LabelId::none;
+  return key_id ? batch_.tables.labels.intern({.key = *key_id, .text = text}) : LabelId::none;
 }
 
 LabelSetId AttributeReader::with_field(LabelSetId set, StringId key, const Value& value) {
@@ -76,11 +84,12 @@ LabelSetId AttributeReader::with_field(LabelSetId set, StringId key, const Value
     label.number = value.number();
     label.kind = LabelKind::number;
   } else if (type.name == "java.lang.Class") {
-    label.text = batch_.string(class_text(value));
+    label.text = texts_.intern(value, [&] { return class_text(value); });
   } else if (type.name.ends_with(".types.Method")) {
-    label.text = batch_.string(class_text(value["type"]) + "." + value.text());
+    label.text =
+        texts_.intern(value, [&] { return class_text(value["type"]) + "." + value.text(); });
   } else {
-    label.text = batch_.string(value.text(scratch_));
+    label.text = texts_.intern(value);
   }
   const bool is_empty = label.kind == LabelKind::text && label.text == StringId::empty;
   return is_empty ? set : batch_.with_label(set, label);

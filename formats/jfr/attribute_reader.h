@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "formats/jfr/long_texts.h"
 #include "formats/jfr/pool_cache.h"
 #include "formats/jfr/spans.h"
 #include "libconvert/query/batch.h"
@@ -51,19 +52,21 @@ class AttributeReader {
   State read_state(const Value& state);
   Class read_class(const Value& object_class);
   LabelSetId read_spans(TagListId tags);
-  LabelId text_label(std::string_view key, std::string_view text);
+  LabelId text_label(std::string_view key, StringId text);
 
   const Chunk& chunk_;
   const Pools& pools_;
   const Spans& spans_;
   Batch& batch_;
+  const Type* process_type_;
+  LongTexts texts_;
   PoolCache<EventThread*> threads_;
   std::map<uint64_t, EventThread> threads_by_key_;  // Also those that the pool lacks.
   PoolCache<State> states_;
   std::optional<bool> has_cpu_state_;
   PoolCache<Class> classes_;
   IdCache<TagListId, LabelSetId> span_labels_;
-  std::string scratch_;
+  IdCache<StringId, LabelId> tag_labels_;
 };
 
 }  // namespace profconv::jfr

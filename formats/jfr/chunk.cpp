@@ -209,7 +209,7 @@ void Chunk::correct_clock() {
 
 const Pools& Chunk::pools() const {
   std::call_once(indexing_, [this] {
-    pools_.emplace(*metadata_, bytes_.data() + bytes_.size());
+    pools_.emplace(*metadata_, std::string_view(bytes_.data(), bytes_.size()));
     for (const size_t offset : checkpoints_) {
       try {
         pools_->add_checkpoint(load_record(offset, checkpoint_record).value().body);

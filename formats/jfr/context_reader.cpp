@@ -1,7 +1,8 @@
 #include "formats/jfr/context_reader.h"
 
+#include <ranges>
+
 #include "formats/jfr/own_types.h"
-#include "libconvert/support/limits.h"
 
 namespace profconv::jfr {
 namespace {
@@ -35,23 +36,6 @@ Metric read_metric(const Value& stored) {
   return metric;
 }
 
-LabelSetId read_labels(Value last, Batch& batch) {
-  std::vector<Value> labels;
-  for (; last; last = last["previous"]) {
-    if (labels.size() == max_sample_labels) throw Damage("a context's labels have no end");
-    labels.push_back(last);
-  }
-  LabelSetId set = LabelSetId::none;
-  for (size_t i = labels.size(); i-- > 0;) {
-    const Value& label = labels[i];
-    const std::string key = label["key"].text();
-    set = label["isNumber"].number() != 0
-              ? batch.with_label(set, key, label["number"].number(), label["unit"].text())
-              : batch.with_label(set, key, label["text"].text());
-  }
-  return set;
-}
-
 }  // namespace
 
 bool is_untimed(const Chunk& chunk) {
@@ -62,14 +46,53 @@ bool is_untimed(const Chunk& chunk) {
          Value(chunk.pools(), *type, metrics.value_at(0))["shape"].text() == shape_names[0];
 }
 
-Context read_context(const Value& event, Batch& batch) {
-  const Metric metric = read_metric(event["metric"]);
-  return {.metric = batch.metric(metric),
-          .labels = read_labels(event["labels"], batch),
-          .period = metric.period,
-          .has_weights = event["hasWeights"].number() != 0,
-          .count = event["count"].number(),
-          .value = event["value"].number()};
+Context ContextReader::read(const Value& event) {
+  Context context = with_metric(event["metric"]);
+  context.labels = read_labels(event["labels"]);
+  context.has_weights = event["hasWeights"].number() != 0;
+  context.count = event["count"].number();
+  context.value = event["value"].number();
+  return context;
+}
+
+Context ContextReader::with_metric(const Value& metric) {
+  const char* place = metric ? metric.cursor().at() : nullptr;
+  if (const auto known = metrics_.find(place); known != metrics_.end()) return known->second;
+  const Metric read = read_metric(metric);
+  return metrics_[place] = {.metric = batch_.metric(read), .period = read.period};
+}
+
+LabelSetId ContextReader::read_labels(Value last) {
+  std::vector<Value> unread;
+  LabelSetId set = LabelSetId::none;
+  for (; last; last = last["previous"]) {
+    const auto [entry, is_new] = label_sets_.try_emplace(last.cursor().at());
+    if (is_new) {
+      unread.push_back(last);
+      continue;
+    }
+    const std::optional<LabelSetId> known = entry->second;
+    if (!known) throw Damage("a context's labels have no end");
+    set = *known;
+    break;
+  }
+  for (const Value& label : std::views::reverse(unread)) {
+    set = with_label(set, label);
+    label_sets_[label.cursor().at()] = set;
+  }
+  return set;
+}
+
+LabelSetId ContextReader::with_label(LabelSetId set, const Value& label) {
+  const StringId key = texts_.intern(label["key"]);
+  const auto is_wanted = [&] { return batch_.label_key(batch_.tables.strings[key]).has_value(); };
+  if (!is_wanted_key_.get(key, is_wanted)) return set;
+  if (label["isNumber"].number() == 0)
+    return batch_.with_label(set, {.key = key, .text = texts_.intern(label["text"])});
+  return batch_.with_label(set, {.key = key,
+                                 .number = label["number"].number(),
+                                 .unit = texts_.intern(label["unit"]),
+                                 .kind = LabelKind::number});
 }
 
 }  // namespace profconv::jfr

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <optional>
+#include <unordered_map>
 
 #include "formats/jfr/chunk.h"
+#include "formats/jfr/long_texts.h"
 #include "libconvert/query/batch.h"
 
 namespace profconv::jfr {
@@ -20,7 +22,24 @@ struct Context {
 // Whether we wrote the chunk from a profile whose samples had no times.
 bool is_untimed(const Chunk& chunk);
 
-// Throws `Damage`.
-Context read_context(const Value& event, Batch& batch);
+class ContextReader {
+ public:
+  explicit ContextReader(Batch& batch) : batch_(batch), texts_(batch.tables.strings) {}
+
+  // Throws `Damage`.
+  Context read(const Value& event);
+
+ private:
+  Context with_metric(const Value& metric);
+  LabelSetId read_labels(Value last);
+  LabelSetId with_label(LabelSetId set, const Value& label);
+
+  Batch& batch_;
+  LongTexts texts_;
+  // Both by where the constant lies. A set is unknown while the labels before it are being read.
+  std::unordered_map<const char*, Context> metrics_;
+  std::unordered_map<const char*, std::optional<LabelSetId>> label_sets_;
+  IdCache<StringId, bool> is_wanted_key_;
+};
 
 }  // namespace profconv::jfr

@@ -14,6 +14,7 @@ constexpr size_t block_events = 64;
 struct Event {
   EventPlan* plan = nullptr;
   const char* at = nullptr;
+  const char* end = nullptr;
   int64_t time_ns = 0;
   EventFields fields;
 };
@@ -28,7 +29,8 @@ class EventDecoder {
         context_type_(chunk_.context_type()),
         // A context holds whatever its time, and a slice may reach into the window from before it.
         window_(context_type_ == nullptr ? batch.needs().window : TimeRange::all()),
-        plans_(chunk_.metadata().types().size()) {}
+        plans_(chunk_.metadata().types().size()),
+        contexts_(batch) {}
 
   void add(const Type& type, Cursor cursor) {
     std::unique_ptr<EventPlan>& plan = plans_[type.index];
@@ -37,6 +39,7 @@ class EventDecoder {
     Event& event = block_[waiting_];
     if (std::exchange(event.plan, plan.get()) != plan.get()) event.fields = {};
     event.at = cursor.at();
+    event.end = cursor.at() + cursor.remaining();
     try {
       plan->layout().read(cursor, event.fields);
     } catch (const Damage& damage) {
@@ -91,10 +94,7 @@ class EventDecoder {
     sample.labels = sites_->labels_at(site, event.time_ns);
     if (site.row.times.contains(event.time_ns)) return batch_.add_to_row(site.row, sample);
 
-    for (const auto& [name, key] : plan.wanted_fields()) {
-      const Value field = Value(chunk_.pools(), plan.type(), event.at)[name];
-      sample.labels = sites_->attributes().with_field(sample.labels, key, field);
-    }
+    if (!plan.wanted_fields().empty()) sample.labels = with_fields(sample.labels, event);
     if (route.metric) {
       sample.metric = *route.metric;
       batch_.add(sample);
@@ -106,12 +106,26 @@ class EventDecoder {
     }
   }
 
+  LabelSetId with_fields(LabelSetId labels, const Event& event) {
+    Cursor cursor(event.at, event.end);
+    const Field* next = event.plan->type().fields.data();
+    for (const auto& [field, key] : event.plan->wanted_fields()) {
+      for (; next != field; ++next) skip_field(cursor, *next);
+      const Cursor start = cursor;
+      skip_field(cursor, *next++);  // So that a value cannot reach into the next event.
+      labels = sites_->attributes().with_field(labels, key, chunk_.pools().value_of(*field, start));
+    }
+    return labels;
+  }
+
   // In a file of our own, the last context says what an event is.
   void add_own(const Event& event) {
     EventPlan& plan = *event.plan;
     if (&plan.type() == context_type_) {
       context_ = Context{};  // If this one is damaged, the one before must not go on.
-      context_ = read_context(Value(chunk_.pools(), plan.type(), event.at), batch_);
+      Cursor whole(event.at, event.end);
+      skip_value(whole, plan.type());
+      context_ = contexts_.read(Value(chunk_.pools(), plan.type(), event.at));
       return;
     }
     if (!context_) throw Damage("no context says what it is");
@@ -155,6 +169,7 @@ class EventDecoder {
   const TimeRange window_;
   std::vector<std::unique_ptr<EventPlan>> plans_;
   std::optional<SiteReader> sites_;
+  ContextReader contexts_;
   std::optional<Context> context_;
   uint64_t lost_stacks_ = 0;
 

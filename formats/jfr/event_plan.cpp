@@ -36,8 +36,7 @@ std::optional<MetricId> EventPlan::declare(Target& target) {
   target.id = batch_.metric(target.metric);
   if (!target.id || !wanted_fields_.empty()) return target.id;
   for (const Field* field : layout_.label_fields()) {
-    if (const auto key = batch_.label_key(field->name))
-      wanted_fields_.emplace_back(field->name, *key);
+    if (const auto key = batch_.label_key(field->name)) wanted_fields_.emplace_back(field, *key);
   }
   return target.id;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <optional>
-#include <string_view>
+
 #include <utility>
 #include <vector>
 
@@ -49,8 +49,8 @@ class EventPlan {
   [[nodiscard]] const Type& type() const { return type_; }
   [[nodiscard]] const EventLayout& layout() const { return layout_; }
   [[nodiscard]] FrameKind class_kind() const;
-  // The name and the label key of each field that the query wants as a label.
-  [[nodiscard]] const std::vector<std::pair<std::string_view, StringId>>& wanted_fields() const {
+  // Each field that the query wants as a label, in the type's order, with its key.
+  [[nodiscard]] const std::vector<std::pair<const Field*, StringId>>& wanted_fields() const {
     return wanted_fields_;
   }
 
@@ -69,7 +69,7 @@ class EventPlan {
   std::optional<Target> target_;
   std::optional<Target> wall_;
   std::optional<Target> leak_;
-  std::vector<std::pair<std::string_view, StringId>> wanted_fields_;
+  std::vector<std::pair<const Field*, StringId>> wanted_fields_;
   bool is_done_ = false;
 };
 

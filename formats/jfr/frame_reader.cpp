@@ -40,11 +40,12 @@ class EverySecondBit {
 
 FrameReader::FrameReader(const Metadata& metadata, const Pools& pools, const Type& trace_type,
                          Batch& batch)
-    : pools_(pools), batch_(batch), source_type_(metadata.find(source_type)) {
+    : pools_(pools), batch_(batch), texts_(batch.tables.strings) {
   const Field* frames = trace_type.find("frames");
   if (frames != nullptr && frames->array && !frames->pooled) frame_type_ = frames->type;
   method_type_ = pooled_type(frame_type_, "method");
   if (method_type_ == nullptr) throw Damage("its stack traces have no methods");
+  source_type_ = metadata.find(source_type);
   kind_type_ = pooled_type(frame_type_, "type");
   has_usual_frames_ = is_usual_frame(*frame_type_);
   // To a writer that knows no kernel frames, "Native" is a Java method.
@@ -175,7 +176,7 @@ FrameKind FrameReader::kind_of(uint64_t type_key) {
 }
 
 FrameReader::Method FrameReader::read_method(const Value& method, uint64_t key, bool is_native) {
-  const auto string_of = [&](const Value& value) { return batch_.string(value.text(scratch_)); };
+  const auto string_of = [&](const Value& value) { return texts_.intern(value); };
   Function function{.name = string_of(method["name"])};
   if (const Type* class_type = pooled_type(method ? method_type_ : nullptr, "type")) {
     // For C code the class stands for the library.

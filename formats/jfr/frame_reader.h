@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/jfr/long_texts.h"
 #include "formats/jfr/pool_cache.h"
 #include "libconvert/query/batch.h"
 
@@ -48,6 +49,7 @@ class FrameReader {
 
   const Pools& pools_;
   Batch& batch_;
+  LongTexts texts_;
   const Type* frame_type_ = nullptr;
   const Type* method_type_ = nullptr;
   const Type* kind_type_ = nullptr;

@@ -58,12 +58,13 @@ struct Metadata::Element {
 };
 
 Metadata::Metadata(Cursor record) : by_small_id_(small_ids) {
+  const uint64_t most_name_bytes = max_rereads * record.remaining();
   record.skip_varints(3);  // Its time, duration and id.
   std::string scratch;
   for (size_t count = record.count(); count > 0; --count) {
-    strings_.emplace_back(read_string(record, scratch).text);
+    strings_.emplace_back(read_string(record, scratch));
   }
-  read_types(record);
+  read_types(record, most_name_bytes);
 }
 
 Metadata::Element Metadata::read_element(Cursor& cursor) const {
@@ -88,11 +89,15 @@ Metadata::Element Metadata::read_element(Cursor& cursor) const {
 }
 
 // The tree comes parent first, so a field belongs to the last class before it.
-void Metadata::read_types(Cursor& cursor) {
+void Metadata::read_types(Cursor& cursor, uint64_t most_name_bytes) {
   std::vector<uint64_t> field_type_ids;
+  uint64_t name_bytes = 0;
   for (size_t unread = 1; unread > 0; --unread) {
     const Element element = read_element(cursor);
     unread += element.children;
+    name_bytes += element.name.size() + element.id.size() + element.type_id.size();
+    if (name_bytes > most_name_bytes)
+      throw Damage("its metadata cites more than 100 times its size in names, which is the limit");
     if (element.tag == "class") {
       if (types_.size() == most_types)
         throw Damage("it has more than 20,000 types, which is the limit");

@@ -12,6 +12,10 @@
 
 namespace profconv::jfr {
 
+// A chunk's long constants, and the names in its metadata, may be cited until that comes to so many
+// times the size of either.
+inline constexpr uint64_t max_rereads = 100;
+
 enum class Encoding { boolean, int8, int16, int32, int64, float32, float64, string, fields };
 
 struct Type;
@@ -55,7 +59,7 @@ class Metadata {
  private:
   struct Element;
   Element read_element(Cursor& cursor) const;
-  void read_types(Cursor& cursor);
+  void read_types(Cursor& cursor, uint64_t most_name_bytes);
   void link_fields(const std::vector<uint64_t>& field_type_ids);
   [[nodiscard]] const Type* find_large(uint64_t id) const;
 

@@ -1,5 +1,6 @@
 #include "formats/jfr/pool_writer.h"
 
+#include "formats/common/long_text_cache.h"
 #include "formats/jfr/header.h"
 #include "formats/jfr/own_types.h"
 
@@ -77,14 +78,25 @@ uint64_t PoolWriter::metric(MetricId id) {
   return key;
 }
 
+// A label is repeated after each run of other labels, so its long texts are only cited.
+Encoder PoolWriter::label_text(StringId id) {
+  const std::string_view text = tables_.strings[id];
+  if (text.size() <= short_text_bytes) return Encoder().add(text);
+  if (pooled_strings_.insert(id).second) entry(TypeId::string, index_of(id)).add(text);
+  return Encoder().add(StringTag::pooled, id);
+}
+
 uint64_t PoolWriter::labels(LabelSetId id) {
-  const StringTable& strings = tables_.strings;
   for (LabelSetId set = id; set != LabelSetId::none && label_sets_.insert(set).second;
        set = tables_.label_sets.parent_of(set)) {
     const Label label = tables_.labels[tables_.label_sets.last_of(set)];
     entry(TypeId::label, index_of(set))
-        .add(tables_.label_sets.parent_of(set), strings[label.key], label.kind == LabelKind::number,
-             strings[label.text], label.number, strings[label.unit]);
+        .add(tables_.label_sets.parent_of(set))
+        .add_bytes(label_text(label.key).bytes())
+        .add(label.kind == LabelKind::number)
+        .add_bytes(label_text(label.text).bytes())
+        .add(label.number)
+        .add_bytes(label_text(label.unit).bytes());
   }
   return index_of(id);
 }

@@ -33,6 +33,7 @@ class PoolWriter {
 
   // Starts an entry, whose value the caller adds.
   Encoder& entry(TypeId type, uint64_t key);
+  Encoder label_text(StringId id);
   uint64_t symbol(std::string_view text);
   uint64_t method(FunctionId id, FrameKind kind);
   const std::string& frame_bytes(FrameId id);
@@ -42,6 +43,7 @@ class PoolWriter {
   std::map<TypeId, Entries> pools_;
   std::unordered_map<std::string_view, uint64_t> symbols_;
   std::set<MetricId> metrics_;
+  std::set<StringId> pooled_strings_;
   std::set<LabelSetId> label_sets_;
   std::map<std::string, uint64_t> states_;
   std::unordered_map<StringId, uint64_t> classes_;

@@ -1,6 +1,7 @@
 #include "formats/jfr/pools.h"
 
 #include "formats/jfr/strings.h"
+#include "libconvert/support/limits.h"
 
 namespace profconv::jfr {
 
@@ -31,8 +32,8 @@ void Pool::prefetch_value(uint32_t position) const {
   for (ptrdiff_t at = 0; at < std::min(size_bytes, most_bytes) + 64; at += 64) prefetch(value + at);
 }
 
-Pools::Pools(const Metadata& metadata, const char* end)
-    : metadata_(metadata), end_(end), pools_(metadata.types().size()) {}
+Pools::Pools(const Metadata& metadata, std::string_view chunk)
+    : metadata_(metadata), chunk_(chunk), pools_(metadata.types().size()) {}
 
 void Pools::add_checkpoint(Cursor record) {
   record.skip_varints(3);  // Its time, its duration and the distance to the one before.
@@ -70,20 +71,30 @@ Value Pools::value_of(const Field& field, Cursor cursor) const {
   return field.pooled ? find(*field.type, cursor.varint()) : Value(*this, *field.type, cursor.at());
 }
 
+void Pools::count_long_read(size_t bytes) const {
+  const uint64_t limit = max_rereads * chunk_.size();
+  if (long_read_bytes_.fetch_add(bytes, std::memory_order_relaxed) + bytes > limit)
+    throw_past_limit(limit, "bytes in the long constants that one chunk cites again and again");
+}
+
 Cursor Value::cursor() const { return {at_, pools_->end()}; }
 
 Cursor Value::cursor_at(std::string_view field_name) const {
+  const Field* field = type_->find(field_name);
+  return field == nullptr ? Cursor(at_, at_) : cursor_at(*field);
+}
+
+Cursor Value::cursor_at(const Field& field) const {
   Cursor at = cursor();
-  for (const Field& field : type_->fields) {
-    if (field.name == field_name) return at;
-    skip_field(at, field);
-  }
-  return {at_, at_};
+  for (const Field* before = type_->fields.data(); before != &field; ++before)
+    skip_field(at, *before);
+  pools_->count_read(static_cast<size_t>(at.at() - at_));
+  return at;
 }
 
 Value Value::operator[](std::string_view field_name) const {
   const Field* field = *this ? type_->find(field_name) : nullptr;
-  return field == nullptr ? Value() : pools_->value_of(*field, cursor_at(field_name));
+  return field == nullptr ? Value() : pools_->value_of(*field, cursor_at(*field));
 }
 
 int64_t signed_value(const Type& type, uint64_t bits) {
@@ -97,18 +108,31 @@ int64_t Value::number() const {
   return signed_value(*type_, type_->varints > 0 ? cursor().varint() : cursor().byte());
 }
 
-std::string_view Value::text(std::string& scratch, int depth) const {
+Value Value::string() const {
   constexpr int most_hops = 8;  // Constants can refer to each other in a ring.
-  if (!*this || depth > most_hops) return {};
-  if (type_->encoding == Encoding::string) {
-    Cursor at = cursor();
-    const StringValue string = read_string(at, scratch);
-    return string.pool_key ? pools_->find(*type_, *string.pool_key).text(scratch, depth + 1)
-                           : string.text;
+  Value value = *this;
+  for (int hop = 0; value && hop <= most_hops; ++hop) {
+    const Type& type = value.type();
+    if (type.encoding == Encoding::string) {
+      Cursor at = value.cursor();
+      if (static_cast<StringTag>(at.byte()) != StringTag::pooled) return value;
+      value = pools_->find(type, at.varint());
+    } else if (type.fields.size() == 1) {
+      value = pools_->value_of(type.fields[0], value.cursor());
+    } else {
+      value = value[type.find("javaName") != nullptr ? "javaName" : "name"];
+    }
   }
-  if (type_->fields.size() == 1)
-    return pools_->value_of(type_->fields[0], cursor()).text(scratch, depth + 1);
-  return (*this)[type_->find("javaName") != nullptr ? "javaName" : "name"].text(scratch, depth + 1);
+  return {};
+}
+
+std::string_view Value::text(std::string& scratch) const {
+  const Value found = string();
+  if (!found) return {};
+  Cursor at = found.cursor();
+  const std::string_view text = read_string(at, scratch);
+  pools_->count_read(text.size());
+  return text;
 }
 
 std::string Value::text() const {

@@ -2,10 +2,12 @@
 // when an event asks for one.
 #pragma once
 
+#include <atomic>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "formats/common/long_text_cache.h"
 #include "formats/jfr/metadata.h"
 #include "libconvert/support/hash_index.h"
 #include "libconvert/support/prefetch.h"
@@ -69,13 +71,17 @@ class Value {
   [[nodiscard]] Cursor cursor() const;
 
   [[nodiscard]] int64_t number() const;
-  // A string; or the name of a class, a thread, a symbol or the like. May use `scratch`.
-  std::string_view text(std::string& scratch, int depth = 0) const;
+  // The string that it is, or that names it if it is a class, a thread, a symbol or the like.
+  [[nodiscard]] Value string() const;
+  // The text of that string. May use `scratch`.
+  std::string_view text(std::string& scratch) const;
   [[nodiscard]] std::string text() const;
 
   [[nodiscard]] const Type& type() const { return *type_; }
 
  private:
+  [[nodiscard]] Cursor cursor_at(const Field& field) const;
+
   const Pools* pools_ = nullptr;
   const Type* type_ = nullptr;
   const char* at_ = nullptr;
@@ -83,8 +89,7 @@ class Value {
 
 class Pools {
  public:
-  // Values lie before `end`.
-  Pools(const Metadata& metadata, const char* end);
+  Pools(const Metadata& metadata, std::string_view chunk);
 
   // `record` stands after its size and type. If it throws `Damage`, what came before stays.
   void add_checkpoint(Cursor record);
@@ -94,11 +99,19 @@ class Pools {
   [[nodiscard]] bool has_text(const Type& type, std::string_view text) const;
   // The value of a field at which `cursor` stands.
   [[nodiscard]] Value value_of(const Field& field, Cursor cursor) const;
-  [[nodiscard]] const char* end() const { return end_; }
+  [[nodiscard]] const char* end() const { return chunk_.data() + chunk_.size(); }
+
+  // A few bytes can cite a huge constant, so all longer reads together have a limit.
+  void count_read(size_t bytes) const {
+    if (bytes > short_text_bytes) count_long_read(bytes);
+  }
 
  private:
+  void count_long_read(size_t bytes) const;
+
   const Metadata& metadata_;
-  const char* end_;
+  std::string_view chunk_;
+  mutable std::atomic<uint64_t> long_read_bytes_ = 0;
   std::vector<Pool> pools_;
 };
 

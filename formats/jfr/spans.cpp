@@ -4,6 +4,7 @@
 #include <queue>
 #include <tuple>
 
+#include "formats/jfr/long_texts.h"
 #include "libconvert/support/limits.h"
 
 namespace profconv::jfr {
@@ -63,26 +64,35 @@ void Spans::add_chunk(const Chunk& chunk, const SpanRule& rule) {
 }
 
 void Spans::add_events(const Chunk& chunk, const Type* type, const SpanRule& rule) {
-  std::string scratch;
+  LongTexts texts(tags_);
+  const std::optional<StringId> wanted =
+      rule.tag ? std::optional(tags_.intern(*rule.tag)) : std::nullopt;
+  std::map<uint64_t, std::vector<Span>*> by_thread_key;
   chunk.for_each_of(type, [&](const Value& event) {
     saw_any_ = true;
-    const std::string_view tag = event["tag"].text(scratch);
     const int64_t duration_ns = chunk.clock().duration_ns(event["duration"].number());
-    if (duration_ns < std::max<int64_t>(rule.min_duration_ns, 1) || (rule.tag && tag != *rule.tag))
-      return;
+    if (duration_ns < std::max<int64_t>(rule.min_duration_ns, 1)) return;
+    const StringId tag = texts.intern(event["tag"]);
+    if (wanted && tag != *wanted) return;
     const int64_t start_ns =
         chunk.clock().time_ns(static_cast<uint64_t>(event["startTime"].number()));
-    spans_[thread_identity(event["eventThread"], event.cursor_at("eventThread").varint())]
-        .push_back({start_ns, start_ns + duration_ns, tags_.intern(tag.empty() ? untagged : tag)});
+    const uint64_t key = event.cursor_at("eventThread").varint();
+    std::vector<Span>*& spans = by_thread_key[key];
+    if (spans == nullptr) spans = &spans_[thread_identity(event["eventThread"], key)];
+    spans->push_back(
+        {start_ns, start_ns + duration_ns, tag == StringId::empty ? tags_.intern(untagged) : tag});
   });
 }
 
 void Spans::merge(const Spans& other) {
   saw_any_ = saw_any_ || other.saw_any_;
+  IdCache<StringId, StringId> tags;
   for (const auto& [thread, spans] : other.spans_) {
     std::vector<Span>& all = spans_[thread];
-    for (const Span& span : spans)
-      all.push_back({span.start_ns, span.end_ns, tags_.intern(other.tags_[span.tag])});
+    for (Span span : spans) {
+      span.tag = tags.get(span.tag, [&] { return tags_.intern(other.tags_[span.tag]); });
+      all.push_back(span);
+    }
   }
 }
 
@@ -124,12 +134,6 @@ std::vector<Spans::Moment> Spans::flatten(std::vector<Span> spans) {
 Spans::Timeline Spans::timeline_of(int64_t thread) const {
   const auto found = moments_.find(thread);
   return found == moments_.end() ? Timeline() : Timeline(found->second);
-}
-
-std::vector<std::string_view> Spans::texts_of(TagListId tags) const {
-  std::vector<std::string_view> texts;
-  for (const StringId tag : tag_lists_.items_of(tags)) texts.push_back(tags_[tag]);
-  return texts;
 }
 
 void Spans::Timeline::seek(int64_t time_ns) {

@@ -55,7 +55,10 @@ class Spans {
   [[nodiscard]] bool saw_any() const { return saw_any_; }
   [[nodiscard]] Timeline timeline_of(int64_t thread) const;
   // Outermost first.
-  [[nodiscard]] std::vector<std::string_view> texts_of(TagListId tags) const;
+  [[nodiscard]] std::vector<StringId> tags_of(TagListId list) const {
+    return tag_lists_.items_of(list);
+  }
+  [[nodiscard]] std::string_view text_of(StringId tag) const { return tags_[tag]; }
 
  private:
   struct Span {

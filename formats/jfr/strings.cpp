@@ -77,19 +77,20 @@ std::string_view from_latin1(std::string_view text, std::string& scratch) {
 
 }  // namespace
 
-StringValue read_string(Cursor& cursor, std::string& scratch) {
+std::string_view read_string(Cursor& cursor, std::string& scratch) {
   switch (static_cast<StringTag>(cursor.byte())) {
     case StringTag::null:
     case StringTag::empty:
       return {};
     case StringTag::pooled:
-      return {.pool_key = cursor.varint()};
+      cursor.skip_varints(1);
+      return {};
     case StringTag::utf8:
-      return {.text = from_modified_utf8(cursor.bytes(cursor.count()), scratch)};
+      return from_modified_utf8(cursor.bytes(cursor.count()), scratch);
     case StringTag::utf16:
-      return {.text = from_utf16(cursor, scratch)};
+      return from_utf16(cursor, scratch);
     case StringTag::latin1:
-      return {.text = from_latin1(cursor.bytes(cursor.count()), scratch)};
+      return from_latin1(cursor.bytes(cursor.count()), scratch);
   }
   throw_bad_tag();
 }

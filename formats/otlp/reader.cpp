@@ -57,9 +57,13 @@ class SampleDecoder {
     shared_ = of_resource_;
     // Release 1.8 has another field under this number.
     if (outline_.has_old_samples) return;
-    for (const int32_t index : series.header.attribute()) {
-      outline_.dictionary.add_attribute(index, *shared_, batch_.diagnostics);
-    }
+    for (const int32_t index : series.header.attribute()) add_attribute(index, *shared_);
+  }
+
+  void add_attribute(int32_t index, SampleContext& context) {
+    const size_t before = context.size();
+    outline_.dictionary.add_attribute(index, context, batch_.diagnostics);
+    expansion_.cite(context.size() - before);
   }
 
   bool parse(const MessageBlock& block, size_t at) {
@@ -125,9 +129,7 @@ class SampleDecoder {
   Sample read_place(MetricId metric) {
     const Dictionary& dictionary = outline_.dictionary;
     SampleContext context = *shared_;
-    for (const int32_t index : sample_.attribute()) {
-      dictionary.add_attribute(index, context, batch_.diagnostics);
-    }
+    for (const int32_t index : sample_.attribute()) add_attribute(index, context);
     dictionary.add_link(sample_.link(), context, batch_.diagnostics);
     const auto [stack, is_new] = stacks_.try_emplace(sample_.stack());
     if (is_new) stack->second = dictionary.stack(sample_.stack(), locations_, batch_.diagnostics);
@@ -141,6 +143,7 @@ class SampleDecoder {
   Batch& batch_;
   LocationStacks locations_;
   AttributeTexts texts_;
+  ListExpansion expansion_{"values in an attribute, on average"};
   std::vector<std::optional<MetricId>> metrics_;
   std::unordered_map<int32_t, StackId> stacks_;
   size_t resource_ = 0;

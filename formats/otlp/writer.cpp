@@ -162,7 +162,13 @@ class Writer {
          attributes_of(profile_.tables, sample.thread, sample.labels, thread_keys)) {
       by_key[attribute.key].push_back(attribute);
     }
-    for (const auto& [key, values] : by_key) entry->second.push_back(attribute_number(values));
+    for (const auto& of_key : by_key) {
+      const std::vector<Attribute>& values = of_key.second;
+      const auto number = [&] { return attribute_number(values); };
+      entry->second.push_back(values.size() == 1
+                                  ? long_attributes_[of_key.first].get(values[0].text, number)
+                                  : number());
+    }
     return entry->second;
   }
 
@@ -231,7 +237,8 @@ class Writer {
   std::string encoded_stacks_;
   std::string stack_message_;
   CodeIndex::Packer packer_{code_};
-  std::unordered_map<std::string, int32_t> attribute_numbers_;  // By their encoding.
+  std::unordered_map<std::string, int32_t> attribute_numbers_;          // By their encoding.
+  std::map<std::string_view, LongTextCache<int32_t>> long_attributes_;  // By their key.
   std::string encoded_attributes_;
   std::unordered_map<uint64_t, std::vector<int32_t>> contexts_;  // By `context_key`.
 };

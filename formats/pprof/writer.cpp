@@ -65,16 +65,19 @@ class Writer {
 
  private:
   std::string encode_labels(const Sample& sample) {
+    const auto string = [&](std::string_view text) {
+      return label_strings_.get(text, [&] { return code_.string(text); });
+    };
     wire::Sample message;
     for (const Attribute& attribute :
          attributes_of(profile_.tables, sample.thread, sample.labels, thread_keys)) {
       wire::Label& label = *message.add_label();
-      label.set_key_string(code_.string(attribute.key));
+      label.set_key_string(string(attribute.key));
       if (attribute.kind == LabelKind::text) {
-        label.set_text_string(code_.string(attribute.text));
+        label.set_text_string(string(attribute.text));
       } else {
         label.set_number(attribute.number);
-        if (!attribute.unit.empty()) label.set_unit_string(code_.string(attribute.unit));
+        if (!attribute.unit.empty()) label.set_unit_string(string(attribute.unit));
       }
     }
     return message.SerializeAsString();
@@ -139,6 +142,7 @@ class Writer {
   const Profile& profile_;
   CodeIndex code_;
   std::vector<OutputColumn> columns_;
+  LongTextCache<uint32_t> label_strings_;
   std::unordered_map<uint64_t, std::string> labels_;  // Encoded, by `context_key`.
 };
 

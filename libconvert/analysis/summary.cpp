@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 
 namespace profconv {
 namespace {
@@ -19,13 +20,28 @@ std::vector<Summary::Part> sorted_parts(const PartWeights& weights, int64_t whol
   return parts;
 }
 
+using SetWeight = std::optional<int64_t>;  // Nothing for a set that no sample has.
+
+// A set is its parent and one more label, so one backward loop gives each label all that have it.
+std::map<LabelId, int64_t> weights_by_label(const Tables& tables, std::vector<SetWeight> by_set) {
+  std::map<LabelId, int64_t> weights;
+  for (size_t i = by_set.size(); i-- > 1;) {
+    const SetWeight weight = by_set[i];
+    if (!weight) continue;
+    weights[tables.label_sets.last_of(id_at<LabelSetId>(i))] += *weight;
+    SetWeight& of_parent = by_set[index_of(tables.label_sets.parent_of(id_at<LabelSetId>(i)))];
+    of_parent = of_parent.value_or(0) + *weight;
+  }
+  return weights;
+}
+
 }  // namespace
 
 Summary summarize(const Profile& profile) {
   const Tables& tables = profile.tables;
   std::map<MetricId, Sample> sums;
   std::map<ThreadId, int64_t> by_thread;
-  std::map<LabelSetId, int64_t> by_labels;
+  std::vector<SetWeight> by_set(tables.label_sets.size());
   int64_t whole = 0;
   profile.samples.for_each([&](const Sample& sample) {
     sums[sample.metric].count += sample.count;
@@ -33,7 +49,8 @@ Summary summarize(const Profile& profile) {
     const int64_t weight =
         sample.metric == profile.chosen_metric() ? std::abs(sample.weight(profile.weight)) : 0;
     by_thread[sample.thread] += weight;
-    by_labels[sample.labels] += weight;
+    SetWeight& of_set = by_set[index_of(sample.labels)];
+    of_set = of_set.value_or(0) + weight;
     whole += weight;
   });
 
@@ -52,11 +69,8 @@ Summary summarize(const Profile& profile) {
   summary.threads = sorted_parts(threads, whole);
 
   std::map<std::string_view, PartWeights> labels;
-  for (const auto& [set, weight] : by_labels) {
-    for (const LabelId label : tables.label_sets.items_of(set)) {
-      labels[tables.strings[tables.labels[label].key]][{tables.value_of(label), 0}] += weight;
-    }
-  }
+  for (const auto& [label, weight] : weights_by_label(tables, std::move(by_set)))
+    labels[tables.strings[tables.labels[label].key]][{tables.value_of(label), 0}] += weight;
   for (const auto& [key, values] : labels)
     summary.labels.push_back({std::string(key), sorted_parts(values, whole)});
   return summary;

@@ -66,11 +66,11 @@ size_t GzipReader::read(char* buffer, size_t size) {
 void GzipReader::count_plain(size_t bytes) {
   plain_bytes_ += bytes;
   const uint64_t packed_bytes = stored_.position() - state_->avail_in;
-  if (plain_bytes_ <= gzip_floor_bytes || plain_bytes_ / max_gzip_ratio <= packed_bytes) return;
+  if (plain_bytes_ <= expansion_floor_bytes || plain_bytes_ / max_expansion <= packed_bytes) return;
   throw Error(ErrorKind::bad_input, stored_.name(),
               fmt::format("unpacks to more than {} times its size, which is the limit; if it is "
                           "sound, unpack it with gzip -dc",
-                          max_gzip_ratio));
+                          max_expansion));
 }
 
 void GzipReader::refill() {

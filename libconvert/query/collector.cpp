@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "libconvert/query/name_limits.h"
 #include "libconvert/query/stack_merger.h"
 #include "libconvert/query/window.h"
 
@@ -39,6 +40,7 @@ Collector::Collector(const Needs& needs, const ThreadFilter& threads,
 }
 
 void Collector::add(Batch& batch, Source& source) {
+  if (threads_.is_set()) check_shared_names(batch.tables);  // The filter reads each thread's name.
   std::vector<MetricLink> links;
   for (const Metric& metric : batch.tables.metrics) {
     source.metrics.insert(links.emplace_back(link(metric)).id);
@@ -114,7 +116,9 @@ bool Collector::passes(const Sample& sample) {
   tally.absolute_count = add_weights(tally.absolute_count, absolute_weight(sample.count));
   tally.absolute_value = add_weights(tally.absolute_value, absolute_weight(sample.value));
 
-  const auto on_thread = [&] { return threads_.keeps(tables, sample.thread); };
+  const auto on_thread = [&] {
+    return !threads_.is_set() || threads_.keeps(tables, sample.thread);
+  };
   if (!thread_passes_.get(sample.thread, on_thread)) {
     tally.count_on_other_threads[sample.thread] += std::abs(sample.count);
     return false;

@@ -6,6 +6,7 @@
 #include "libconvert/query/depth_limits.h"
 #include "libconvert/query/empty_selection.h"
 #include "libconvert/query/metric_choice.h"
+#include "libconvert/query/name_limits.h"
 #include "libconvert/query/sources.h"
 #include "libconvert/query/window.h"
 #include "libconvert/transform/reshape.h"
@@ -145,6 +146,7 @@ Profile load_from(Sources& sources, Needs& needs, const Plan& plan, const Query&
   choose_metrics(profile, selection, needs.detail.all_metrics, collector->tallies(), sources.all(),
                  diagnostics);
   check_depths(profile, needs.detail.whole_stacks);
+  check_shared_names(profile.tables);
   reshape(profile, plan.reshaping, needs.detail);
   warn_of_split_leaks(profile, diagnostics);
 

@@ -15,9 +15,11 @@ inline constexpr size_t max_table_entries = 1'000'000'000;
 // In all distinct stacks together, where each has to be spelled out from its root.
 inline constexpr uint64_t max_spelled_frames = 1'000'000'000;
 
-// Deflate can reach 1,032, and profiles stay under 100. A file may always unpack to the floor.
-inline constexpr uint64_t max_gzip_ratio = 500;
-inline constexpr uint64_t gzip_floor_bytes = 250'000'000;
+// What gzip data, or long names that are shared, may grow to: so many times their size, and always
+// the floor. Deflate can reach 1,032, and profiles stay under 100.
+inline constexpr uint64_t max_expansion = 500;
+inline constexpr uint64_t expansion_floor_bytes = 250'000'000;
+inline constexpr size_t long_name_bytes = 10'000;
 
 // Throws "has more than LIMIT WHAT, which is the limit; ADVICE", as bad input without a place.
 [[noreturn]] void throw_past_limit(uint64_t limit, std::string_view what,

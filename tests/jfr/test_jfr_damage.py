@@ -5,7 +5,7 @@ import subprocess
 import unittest
 
 from command import PROFCONV, TESTDATA
-from jfr_file import Chunk, jfr
+from jfr_file import BASE, Chunk, jfr, record
 from piped import PipedTest
 
 GOOD = jfr(Chunk().sample("A.good"))
@@ -58,6 +58,14 @@ class Damage(PipedTest):
         chunk = Chunk().sample("A.before")
         chunk.events += b"\0"
         self.check(jfr(chunk.sample("A.after")), {"A.before": 1}, "a record is damaged")
+
+    def test_a_label_is_not_read_out_of_the_next_event(self):
+        chunk = Chunk(types={"app.Query": f"{BASE} rows:long"}).event("app.Query", "A.cut", rows=5)
+        chunk.events = record(chunk.events[4:-1])
+        (self.dir / "in.jfr").write_bytes(jfr(chunk.event("app.Query", "A.whole", rows=7)))
+        run = self.profconv("convert", "in.jfr", "--metric", "app.Query", "--group-by", "label:rows", "-o", "-")
+        self.assertEqual(run.stdout, "rows=7;A.whole 1\n")
+        self.assertIn("an event is left out", run.stderr)
 
     def test_a_stack_that_is_not_there_keeps_its_weight(self):
         self.check(jfr(Chunk().sample("A.f").sample(99)), {"A.f": 1, "[no stack]": 1}, "stack is missing")

@@ -2,51 +2,15 @@
 import gc
 import gzip
 import json
-import marshal
-import resource
-import subprocess
 import unittest
 
 import jfr_file
-from command import PROFCONV, CommandTest
+from capped import GB, CappedTest
 from profile_texts import WRITERS, Sample
-from wire import field, message
+from tiny_files import otlp, pprof, pstats
+from wire import field
 
-GB = 10**9
 gc.disable()  # It doubles the time that making deep trees takes.
-
-
-def capped(memory_bytes):
-    def apply():
-        resource.setrlimit(resource.RLIMIT_AS, (memory_bytes, memory_bytes))
-        resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
-    return apply
-
-
-# A sanitizer reserves terabytes as it starts, and so runs without the caps.
-CAN_CAP = subprocess.run([PROFCONV, "--version"], preexec_fn=capped(GB), capture_output=True).returncode == 0
-
-
-def pprof(sample=None, columns=((1, 2),), strings=(), lines=1):
-    """Strings 1 to 3 are `hits`, `count` and `main`. Location 1 is in the function `main`."""
-    return message({1: [{1: name, 2: unit} for name, unit in columns],
-                    2: {1: (1,), 2: (1,) * len(columns), **(sample or {})}, 4: {1: 1, 4: [{1: 1}] * lines},
-                    5: {1: 1, 2: 3}, 6: ["", "hits", "count", "main", *strings]})
-
-
-def otlp(stack=(1,), attributes=(), columns=((1, 2),), strings=(), lines=1, value=None):
-    """The same strings and location. Attribute 1 is `hits=main`."""
-    series = [{1: {1: name, 2: unit}, 2: {1: 1, 2: attributes, 4: (1,)}} for name, unit in columns]
-    return message({1: {2: {2: series}}, 2: {
-        1: {}, 2: [{}, {3: [{1: 1}] * lines}], 3: [{}, {1: 3}], 5: ["", "hits", "count", "main", *strings],
-        6: [{}, {1: 1, 2: value or {8: 3}}], 7: [{}, {1: stack}]}})
-
-
-def pstats(names, file="~"):
-    """Each function calls the next."""
-    keys = [(file, line, name) for line, name in enumerate(names)]
-    return marshal.dumps({key: (1, 1, float(key is keys[-1]), 1.0, {keys[at - 1]: (1, 1, 0.0, 1.0)} if at else {})
-                          for at, key in enumerate(keys)})
 
 
 def deep_jfr(depth):
@@ -76,17 +40,7 @@ def with_sample(names, sample_of):
     return {name: lambda size, name=name: WRITERS[name]([sample_of(size)]) for name in names}
 
 
-class LimitsTest(CommandTest):
-    def run_capped(self, data, memory_bytes=GB, command=("top", "-n", "1")):
-        """`data` is the input, or its path."""
-        path = data
-        if isinstance(data, (str, bytes)):
-            path = self.dir / "input"
-            path.write_bytes(data.encode() if isinstance(data, str) else data)
-        run = subprocess.run([PROFCONV, *command, "--jobs", "2", path.name], capture_output=True, cwd=self.dir,
-                             preexec_fn=capped(memory_bytes) if CAN_CAP else None)
-        return run.returncode, run.stderr.decode()
-
+class LimitsTest(CappedTest):
     def sparse(self, start, size, end=b""):
         """A file of this size, filled with zeros, which readers take as blanks."""
         with open(self.dir / "sparse", "wb") as file:
@@ -96,17 +50,7 @@ class LimitsTest(CommandTest):
             file.write(end)
         return self.dir / "sparse"
 
-    def assert_read(self, data, **options):
-        status, said = self.run_capped(data, **options)
-        self.assertEqual(status, 0, said)
-        self.assertNotIn("warning", said)
-
-    def assert_refused(self, data, cause, **options):
-        status, said = self.run_capped(data, **options)
-        self.assertEqual(status, 1, said)
-        self.assertRegex(said, rf"\Aprofconv: [^\n]{{0,200}}{cause}[^\n]{{0,200}}\n\Z")
-
-    def check(self, limit, what, makers,  **options):
+    def check(self, limit, what, makers, **options):
         """Each maker gives an input that has so many of `what`."""
         for name, make in makers.items():
             with self.subTest(name):
@@ -133,7 +77,6 @@ class LimitsTest(CommandTest):
                                     command=("convert", "-o", output))
 
     def test_bytes_in_a_name(self):
-
         self.check(1_000_000, "bytes in one name", {
             **with_sample(WRITERS, lambda size: Sample(["main", "f" * size])),
             "pprof": lambda size: pprof().replace(field(6, "main"), field(6, "f" * size)),
@@ -307,23 +250,6 @@ class LimitsTest(CommandTest):
 
         self.check(60_000_000, "bytes in the text of one stack", {"collapsed": stack_of},
                    command=("convert", "-o", "/dev/null", "--format", "collapsed"))
-
-    def test_references_cannot_blow_up_a_small_file(self):
-        long = "f" * 900_000
-        names = "more than 250,000,000 bytes in the names of its functions"
-        self.assert_refused(pstats([f"f{at}" for at in range(100_000)], file=long), names)
-        self.assert_refused(f"events: Ir\nfn=(1) {long}\n"
-                            + "".join(f"fl={at}.c\nfn=(1)\n1 1\n" for at in range(100_000)), names)
-        self.assert_read(f"events: Ir\nfl={long}\n" + "".join(f"fn=f{at}\n1 1\n" for at in range(20_000)))
-        self.assert_refused(pprof({1: b"\1" * 1_000_000}, lines=1_000), "frames in one stack")
-        self.assert_refused(otlp(attributes=(1,) * 10_000, value={5: {1: [{8: 3}] * 10_000}}), "labels on one")
-        labelled = field(2, {1: (1,), 2: (1,), 3: {1: 4, 2: 4}})
-        self.assert_read(pprof(strings=[long]) + labelled * 500_000, command=("info",))
-        arguments = {long: {f"key{at}": 1 for at in range(9_000)}}
-        self.assert_read(json.dumps([{"ph": "X", "name": "main", "ts": 0, "dur": 1, "args": arguments}]),
-                         command=("info",))
-        fields = f"app 1 1.0: 1 trace: x\napp 1 1.0: 1 trace: {long}\n"
-        self.assertEqual(self.run_capped(fields + "  x\n" * 500_000)[0], 0)
 
 
 if __name__ == "__main__":
