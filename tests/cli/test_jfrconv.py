@@ -97,6 +97,11 @@ class Jfrconv(CommandTest):
         said = self.profconv("jfrconv", "--from", "3000", "--to", "1000", SHOP, "out.collapsed").stderr
         self.assertEqual(("nothing is selected" in said, (self.dir / "out.collapsed").read_text()), (True, ""))
 
+    def test_what_the_output_cannot_hold_is_blamed_on_the_input(self):
+        far_apart = jfr(Chunk(start_s=-1_700_000_000).sample("A.f"), Chunk(start_s=1_000_000_000).sample("A.f"))
+        (self.dir / "far.jfr").write_bytes(far_apart)
+        self.assertRegex(self.profconv("jfrconv", "far.jfr", "out.jfr", status=1).stderr, "far.jfr: .*73 years")
+
     def test_every_failure_is_exit_1(self):
         for flags, cause in [(["-I", "(?!x).*"], "lookaround"), (["-X", r"(a)\1"], "back-references"),
                              (["-s", "tired"], "thread state"), (["--tread"], "--threads"),

@@ -7,6 +7,7 @@
 
 #include "libconvert/model/path_group.h"
 #include "libconvert/model/tables.h"
+#include "libconvert/support/limits.h"
 #include "libconvert/support/ordered_work.h"
 #include "libconvert/support/text.h"
 #include "libconvert/support/units.h"
@@ -91,6 +92,11 @@ TEST_CASE("paths interned in a group get the ids of interning them in turn", "[s
     group.intern(grouped, [&](size_t, StackId stack) { found.push_back(stack); });
     REQUIRE(found == expected);
   }
+}
+
+TEST_CASE("a table refuses to grow past its limit before it takes the memory", "[support]") {
+  HashIndex index;
+  CHECK_THROWS_WITH(index.reserve(max_table_entries + 1), Catch::Contains("1,000,000,000"));
 }
 
 TEST_CASE("bytes that are not UTF-8 are taken as Latin-1", "[support]") {

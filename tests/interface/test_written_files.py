@@ -41,6 +41,10 @@ class Release01(CommandTest):
             self.assertEqual(self.result("top", name, "--by", "module")["rows"][0]["name"], "/usr/lib/libshop.so")
             self.assertIn("load.c", self.profconv("convert", WRITTEN / name, "--format", "callgrind", "-o", "-").stdout)
 
+    def test_a_long_label_is_in_the_pool_of_strings(self):
+        self.assertEqual(self.read("long-label.jfr", "--group-by", "label:id", "--group-by", "label:sql"),
+                         {f"id={number};sql={'q' * 300};query": 1000 for number in (1, 2)})
+
     def test_weights_keep_their_signs_and_fractions(self):
         for name in "fractions.jfr", "fractions.json":
             self.assertEqual(self.read(name),

@@ -48,6 +48,10 @@ class Jdk(PeerTest):
         self.assertGreater((self.dir / "ours.jfr").read_bytes().count(b"FLR\0"), 1)
         self.assertEqual(self.check_agrees("ours.jfr"), {"cpu", "wall", "alloc", "lock"})
 
+    def test_it_follows_the_key_of_a_long_label(self):
+        self.profconv("convert", TESTDATA / "written/0.1/long-label.jfr", "-o", "ours.jfr")
+        self.assertIn("q" * 300, self.call(Path(JAVA).resolve().with_name("jfr"), "print", "ours.jfr"))
+
     def test_jfr_print_shows_what_we_made_from_text(self):
         self.profconv("convert", "-", "-o", "ours.jfr", stdin=b"main;work 2\nmain 1\n")
         printed = self.call(Path(JAVA).resolve().with_name("jfr"), "print", "ours.jfr")
