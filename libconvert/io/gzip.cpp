@@ -26,7 +26,7 @@ uint8_t* as_bytes(std::string_view bytes) {
 }  // namespace
 
 GzipReader::GzipReader(StoredBytes& stored, std::string_view start)
-    : stored_(stored), state_(std::make_unique_for_overwrite<inflate_state>()), packed_(start) {
+    : stored_(stored), state_(std::make_unique<inflate_state>()), packed_(start) {
   isal_inflate_init(state_.get());
   state_->next_in = as_bytes(packed_);
   state_->avail_in = static_cast<uint32_t>(packed_.size());
@@ -109,7 +109,8 @@ GzipPart compress_part(std::string_view plain) {
   GzipPart part{.bytes = {},
                 .checksum = crc32_gzip_refl(0, as_bytes(plain), plain.size()),
                 .plain_bytes = plain.size()};
-  const auto stream = std::make_unique_for_overwrite<isal_zstream>();
+  // Zeroed: ISA-L 2.30 reads a field that its `init` does not set, and may then not compress.
+  const auto stream = std::make_unique<isal_zstream>();
   PodVector<uint8_t> scratch;
   scratch.resize(ISAL_DEF_LVL2_DEFAULT);
   PodVector<char> packed;
