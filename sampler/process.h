@@ -25,6 +25,7 @@ struct RecordedThread {
   std::optional<Trace> blocked_at{};
   int64_t unplaced_running_ns = 0;
   int64_t unplaced_blocked_ns = 0;
+  bool is_in_exec = false;  // Its registers may still be those of the program that it was.
 };
 
 struct Process {

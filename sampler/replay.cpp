@@ -32,7 +32,7 @@ void Replay::on(const Event& event, const Hit& hit) {
   // A uprobe also reports other processes that run the same file.
   if (spec.is_probe() && !processes_.contains(event.pid)) return;
   if (spec.is_probe() && !spec.is_recorded) is_triggered_ = true;
-  Trace trace{unwinder_.unwind(hit.stack, process_of(event.pid).space), hit.kernel_addresses};
+  Trace trace = trace_of(event, hit);
   if (spec.kind == EventKind::cpu) {
     // What a thread's timer has left over at its end comes without a stack.
     std::optional<Trace>& last = thread_of(event).running_at;
@@ -106,6 +106,7 @@ void Replay::on(const Event& event, const Exec& exec) {
   recording_.heap().forget_process(event.pid);
   process_of(event.pid).name = exec.name;
   thread_of(event).name = exec.name;
+  thread_of(event).is_in_exec = true;
 }
 
 void Replay::on(const Event& event, const Labels& labels) { thread_of(event).labels = labels; }
@@ -136,6 +137,14 @@ RecordedThread& Replay::thread_of(const Event& event) {
   const auto [found, is_new] = process.threads.try_emplace(event.tid);
   if (is_new) found->second.name = process.name;
   return found->second;
+}
+
+Trace Replay::trace_of(const Event& event, const Hit& hit) {
+  const AddressSpace& space = process_of(event.pid).space;
+  bool& is_in_exec = thread_of(event).is_in_exec;
+  is_in_exec = is_in_exec && !hit.kernel_addresses.empty() &&
+               !space.has_code_at(hit.stack.registers[program_counter]);
+  return {is_in_exec ? CallChain{} : unwinder_.unwind(hit.stack, space), hit.kernel_addresses};
 }
 
 Sample Replay::sample_of(const Event& event, size_t spec, const Trace& trace) {

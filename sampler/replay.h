@@ -40,6 +40,7 @@ class Replay {
 
   Process& process_of(int pid);
   RecordedThread& thread_of(const Event& event);
+  Trace trace_of(const Event& event, const Hit& hit);
   Sample sample_of(const Event& event, size_t spec, const Trace& trace);
   void forget_ended_processes(int64_t time_ns);
 
