@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <string_view>
-
 #include <vector>
 
 #include "formats/common/long_text_cache.h"

@@ -108,6 +108,15 @@ class ReferencesTest(CappedTest):
         chunk.event("app.Query", "App.run", text={"filler": [0] * 900_000, "name": "short"})
         self.assert_refused(bytes(repeated(chunk)), REREADS, command=INFO)
 
+    def test_a_ring_of_labels_in_many_contexts_of_our_own_jfr(self):
+        chunk = Chunk(types={"Metric": "name:java.lang.String hasCount:boolean", "Label": "previous:Label*",
+                             "profconv.Context": "startTime:long metric:Metric* labels:Label*"})
+        chunk.pools["Label"] = {chunk.encode("Label*", key % 50_000 + 1): key for key in range(1, 50_001)}
+        chunk.event("profconv.Context", metric={"name": "cpu", "hasCount": 1}, labels=1)
+        status, said = self.run_capped(bytes(repeated(chunk)))
+        self.assertEqual(status, 1)
+        self.assertIn(f"labels have no end (and {OFTEN - 1} more", said)
+
     def test_a_name_of_many_jfr_fields(self):
         chunk = Chunk(types={"Wide": f"{LONG}:int " * 200}).sample("App.run")
         self.assert_refused(bytes(chunk), "more than 100 times its size in names")
