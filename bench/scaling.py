@@ -1,11 +1,6 @@
 #!/usr/bin/env python3
-"""Measures every input format, and the main outputs, at a usual size and at ten times that.
-
-Usage: bench/scaling.py [--instructions] [DIRECTORY]
-
-The made-up inputs are kept in DIRECTORY, if one is given, and are then made only once.
---instructions adds what Valgrind counts, which no cache and no other load can change.
-"""
+"""Measures every input format, and the main outputs, at a usual size and at ten times that."""
+import argparse
 import random
 import re
 import resource
@@ -19,9 +14,7 @@ from harness import PROFCONV, ROOT, Command, print_header, print_row, run_once
 sys.path.insert(0, str(ROOT / "tests/support"))
 from profile_texts import WRITERS, Sample  # type: ignore  # noqa: E402
 
-SIZES = 20_000, 200_000
 RUNS = 2
-COUNTS_INSTRUCTIONS = "--instructions" in sys.argv
 # These are converted from the OTLP JSON, which holds all that they can.
 CONVERTED = "jfr", "pprof", "otlp", "pstats"
 COMMANDS = {
@@ -93,8 +86,9 @@ def instructions(command: Command) -> int:
     return int(re.findall(rb"I +refs: +([\d,]+)", said)[-1].replace(b",", b""))
 
 
-def compare(title: str, directory: Path, name: str, line: str) -> None:
-    inputs = [directory / f"{name}.{count}" for count in SIZES]
+def compare(title: str, name: str, line: str, options: argparse.Namespace) -> None:
+    directory = options.directory
+    inputs = [directory / f"{name}.{count}" for count in (options.samples, 10 * options.samples)]
     verb, *words = line.split()
     small, large = ([PROFCONV, verb, "--jobs", "1",
                      *(str(path) if word == "IN" else word.replace("ours.", f"{directory}/ours.") for word in words)]
@@ -102,26 +96,32 @@ def compare(title: str, directory: Path, name: str, line: str) -> None:
     (small_s, small_mb), (large_s, large_mb) = least_cost(small), least_cost(large)
     print_row(title, " / ".join(f"{path.stat().st_size / 1e6:.1f}" for path in inputs),
               f"{small_s:.2f} / {large_s:.2f}", f"{large_s / small_s:.0f}",
-              f"{instructions(large) / instructions(small):.1f}" if COUNTS_INSTRUCTIONS else "",
+              f"{instructions(large) / instructions(small):.1f}" if options.instructions else "",
               f"{small_mb:.0f} / {large_mb:.0f}", f"{large_mb / small_mb:.1f}")
 
 
-def measure_all(directory: Path) -> None:
-    for count in SIZES:
-        make_inputs(directory, count)
+def measure_all(options: argparse.Namespace) -> None:
+    for count in options.samples, 10 * options.samples:
+        make_inputs(options.directory, count)
     columns = "Input, MB", "CPU, s", "Ratio", "Ratio of instructions", "Peak, MB", "Ratio"
     print_header("`info` of", *columns)
     for name in sorted([*WRITERS, *CONVERTED]):
-        compare(name.replace("_", " "), directory, name, COMMANDS["info"])
+        compare(name.replace("_", " "), name, COMMANDS["info"], options)
     print_header("From OTLP to", *columns)
     for title, line in COMMANDS.items():
         if title != "info":
-            compare(title, directory, "otlp", line)
+            compare(title, "otlp", line, options)
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--samples", type=int, default=20_000, help="in the smaller input")
+    parser.add_argument("--instructions", action="store_true",
+                        help="adds what Valgrind counts, which no cache and no other load can change")
     with tempfile.TemporaryDirectory() as scratch:
-        measure_all(Path(next((word for word in sys.argv[1:] if not word.startswith("--")), scratch)))
+        parser.add_argument("directory", nargs="?", type=Path, default=Path(scratch),
+                            help="keeps the made-up inputs, which are then made only once")
+        measure_all(parser.parse_args())
 
 
 if __name__ == "__main__":
