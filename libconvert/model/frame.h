@@ -15,6 +15,8 @@ struct Function {
   StringId module{};     // The library or executable.
   StringId file{};
   int32_t start_line = 0;
+
+  [[nodiscard]] StringId leading_id() const { return name; }
   bool operator==(const Function&) const = default;
 };
 
@@ -52,6 +54,8 @@ struct Frame {
   FrameKind kind = FrameKind::unknown;
   int32_t line = 0;  // Known if above 0.
   int32_t bytecode_index = 0;
+
+  [[nodiscard]] FunctionId leading_id() const { return function; }
   bool operator==(const Frame&) const = default;
 };
 

@@ -14,6 +14,18 @@ class InternTable {
   InternTable() { intern(Value{}); }
 
   Id intern(const Value& value) {
+    // Most names have one function, and most functions one frame. Their ids are in order of use, so
+    // an array by id stays in the processor's cache where a hash table does not.
+    if constexpr (requires { value.leading_id(); }) {
+      const size_t lead = index_of(value.leading_id());
+      if (lead >= first_by_lead_.size()) first_by_lead_.resize(lead * 2 + 1, HashIndex::absent);
+      uint32_t& first = first_by_lead_[lead];
+      if (first == HashIndex::absent) {
+        first = static_cast<uint32_t>(values_.size());
+        values_.push_back(value);
+      }
+      if (values_[first] == value) return id_at<Id>(first);
+    }
     const uint32_t position = index_.find_or_add(hash_fields(value), values_.size(),
                                                  [&](uint32_t at) { return values_[at] == value; });
     if (position == values_.size()) values_.push_back(value);
@@ -26,7 +38,8 @@ class InternTable {
 
  private:
   std::vector<Value> values_;
-  HashIndex index_;
+  std::vector<uint32_t> first_by_lead_;
+  HashIndex index_;  // Of the others.
 };
 
 }  // namespace profconv
