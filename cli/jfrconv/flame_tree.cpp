@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "libconvert/model/id_cache.h"
+
 namespace profconv::cli::jfrconv {
 namespace {
 

@@ -5,6 +5,7 @@
 
 #include "cli/jfrconv/classify.h"
 #include "cli/jfrconv/frame_names.h"
+#include "libconvert/model/id_cache.h"
 
 namespace profconv::cli::jfrconv {
 namespace {

@@ -138,7 +138,7 @@ class TraceReader : public Reader {
     plan(trace_.stored, bytes_of, sizes_.block_bytes, add_stored);
   }
 
-  // A task costs as much as the trace has names, so small items share one.
+  // Each task looks its names up anew, so small items share one.
   template <class Item, class SizeOf>
   void plan(const std::vector<Item>& items, SizeOf size_of, size_t task_size,
             void (*add)(const Trace&, std::span<const Item>, Batch&)) {

@@ -2,6 +2,7 @@
 // them to a batch as they are first used, so that the batch drops what the query does not need.
 #pragma once
 
+#include "libconvert/model/id_cache.h"
 #include "libconvert/model/table_map.h"
 #include "libconvert/query/batch.h"
 

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "formats/common/protobuf_stream.h"
+#include "libconvert/model/id_cache.h"
 #include "libconvert/support/varint.h"
 
 namespace profconv {

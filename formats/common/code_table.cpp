@@ -62,7 +62,7 @@ StackId LocationStacks::stack(std::span<const uint64_t> locations) {
   size_t frames = 0;
   for (size_t at = locations.size(); at-- > 0;) {
     const size_t index = std::min<uint64_t>(locations[at], code_.locations.size());
-    Run& run = runs_[index];
+    Run& run = runs_[static_cast<uint32_t>(index)];
     if (run.end == 0) {
       run = index < code_.locations.size() ? resolve(code_.locations[index]) : resolve({});
     }

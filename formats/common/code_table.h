@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "formats/common/list_expansion.h"
+#include "libconvert/model/id_cache.h"
 #include "libconvert/query/batch.h"
 
 namespace profconv {
@@ -64,8 +65,7 @@ void warn_undefined(Diagnostics& diagnostics, std::string_view what, uint64_t id
 // Builds one batch's stacks from the locations of a table.
 class LocationStacks {
  public:
-  LocationStacks(const CodeTable& code, Batch& batch)
-      : code_(code), batch_(batch), runs_(code.locations.size() + 1) {}
+  LocationStacks(const CodeTable& code, Batch& batch) : code_(code), batch_(batch) {}
 
   // `locations` has the leaf first. One that is not in the table becomes `[unknown]`.
   StackId stack(std::span<const uint64_t> locations);
@@ -89,7 +89,7 @@ class LocationStacks {
   const CodeTable& code_;
   Batch& batch_;
   IdCache<StringId, StringId> strings_;
-  std::vector<Run> runs_;
+  IdArray<uint32_t, Run> runs_;
   std::vector<Entry> entries_;
   ListExpansion expansion_{"inlined functions at a location, on average"};
 };

@@ -6,6 +6,7 @@
 #include "formats/jfr/long_texts.h"
 #include "formats/jfr/pool_cache.h"
 #include "formats/jfr/spans.h"
+#include "libconvert/model/id_cache.h"
 #include "libconvert/query/batch.h"
 
 namespace profconv::jfr {

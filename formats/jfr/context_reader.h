@@ -6,6 +6,7 @@
 
 #include "formats/jfr/chunk.h"
 #include "formats/jfr/long_texts.h"
+#include "libconvert/model/id_cache.h"
 #include "libconvert/query/batch.h"
 
 namespace profconv::jfr {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/jfr/pools.h"
-#include "libconvert/model/ids.h"
+#include "libconvert/model/id_cache.h"
 
 namespace profconv::jfr {
 

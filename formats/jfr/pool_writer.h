@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "formats/jfr/schema.h"
+#include "libconvert/model/id_cache.h"
 #include "libconvert/model/tables.h"
 
 namespace profconv::jfr {

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "formats/jfr/long_texts.h"
+#include "libconvert/model/id_cache.h"
 #include "libconvert/support/limits.h"
 
 namespace profconv::jfr {

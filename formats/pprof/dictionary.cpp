@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/common/protobuf_stream.h"
+#include "libconvert/model/id_cache.h"
 #include "libconvert/query/pattern.h"
 #include "libconvert/support/text.h"
 #include "pprof.pb.h"

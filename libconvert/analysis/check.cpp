@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "libconvert/analysis/stack_walk.h"
+#include "libconvert/model/id_cache.h"
 #include "profconv/error.h"
 
 namespace profconv {

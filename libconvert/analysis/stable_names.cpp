@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "libconvert/model/id_cache.h"
+
 namespace profconv {
 
 namespace {

@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 namespace profconv {
 
@@ -26,28 +25,5 @@ template <class Id>
 constexpr Id id_at(size_t index) {
   return static_cast<Id>(index);
 }
-
-// Remembers one result for each id.
-template <class Id, class Value>
-class IdCache {
- public:
-  // The remembered value, or else that of `compute()`, which may use this cache too.
-  template <class Compute>
-  Value get(Id id, Compute compute) {
-    const size_t index = index_of(id);
-    if (index < entries_.size() && entries_[index].known) return entries_[index].value;
-    const Value value = compute();
-    if (index >= entries_.size()) entries_.resize(index + 1);
-    entries_[index] = {value, true};
-    return value;
-  }
-
- private:
-  struct Entry {
-    Value value{};
-    bool known = false;
-  };
-  std::vector<Entry> entries_;
-};
 
 }  // namespace profconv

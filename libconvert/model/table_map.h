@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "libconvert/model/id_cache.h"
 #include "libconvert/model/tables.h"
 
 namespace profconv {
@@ -14,22 +15,18 @@ class TreeMap {
  public:
   template <class MapItem>
   Id map(const PrefixTree<Id, Item>& from, PrefixTree<Id, Item>& to, Id id, MapItem map_item) {
-    if (mapped_.size() < from.size()) {
-      mapped_.resize(std::max(from.size(), mapped_.size() * 2), Id{});
-    }
     // Only the empty sequence maps to id 0, so 0 can also mean "not yet".
-    for (; id != Id{} && mapped_[index_of(id)] == Id{}; id = from.parent_of(id))
-      path_.push_back(id);
-    Id result = mapped_[index_of(id)];
+    for (; id != Id{} && mapped_[id] == Id{}; id = from.parent_of(id)) path_.push_back(id);
+    Id result = mapped_[id];
     for (; !path_.empty(); path_.pop_back()) {
       result = to.intern(result, map_item(from.last_of(path_.back())));
-      mapped_[index_of(path_.back())] = result;
+      mapped_[path_.back()] = result;
     }
     return result;
   }
 
  private:
-  PodVector<Id> mapped_;
+  IdArray<Id, Id> mapped_;
   std::vector<Id> path_;
 };
 

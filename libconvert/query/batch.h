@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "libconvert/model/call_graph.h"
+#include "libconvert/model/id_cache.h"
 #include "libconvert/model/sample.h"
 #include "libconvert/model/tables.h"
 #include "libconvert/query/fold.h"

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "libconvert/model/id_cache.h"
 #include "libconvert/model/profile.h"
 #include "libconvert/model/table_map.h"
 #include "libconvert/query/batch.h"

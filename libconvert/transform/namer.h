@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "libconvert/model/id_cache.h"
 #include "libconvert/model/tables.h"
 #include "libconvert/query/detail.h"
 

@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "libconvert/model/id_cache.h"
 #include "libconvert/transform/namer.h"
 #include "libconvert/transform/narrow_frames.h"
 #include "profconv/error.h"
