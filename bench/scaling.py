@@ -4,6 +4,7 @@ import argparse
 import random
 import re
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -14,7 +15,7 @@ from harness import PROFCONV, ROOT, Command, print_header, print_row, run_once
 sys.path.insert(0, str(ROOT / "tests/support"))
 from profile_texts import WRITERS, Sample  # type: ignore  # noqa: E402
 
-RUNS = 2
+ROUNDS = 5
 # These are converted from the OTLP JSON, which holds all that they can.
 CONVERTED = "jfr", "pprof", "otlp", "pstats"
 COMMANDS = {
@@ -36,33 +37,35 @@ COMMANDS = {
 }
 
 
-def make_samples(count: int) -> list[Sample]:
-    """Stacks of 5 to 20 frames wander down a call graph. Distinct names, stacks, threads, label keys
-    and label values all grow in step with `count`.
+def make_samples(count: int, variety: int) -> list[Sample]:
+    """Stacks of 5 to 20 frames wander down a call graph. Distinct names, threads, label keys and
+    label values all grow in step with `variety`.
     """
     chance = random.Random(1)
-    names = [f"shop::Service{at % 97}::handle_{at}" for at in range(count // 4)]
+    names = [f"shop::Service{at % 97}::handle_{at}" for at in range(variety // 4)]
     callees = [chance.sample(range(len(names)), 3) for _ in names]
     samples = []
     for _ in range(count):
-        path = [chance.randrange(count // 200)]
+        path = [chance.randrange(variety // 200)]
         for call in chance.choices(range(3), (6, 2, 1), k=chance.randint(3, 18)):
             path.append(callees[path[-1]][call])
-        labels = {"request": str(chance.randrange(count // 10)), f"key{chance.randrange(count // 2000)}": "on"}
+        labels = {"request": str(chance.randrange(variety // 10)), f"key{chance.randrange(variety // 2000)}": "on"}
         samples.append(Sample(["main", *(names[at] for at in path)], chance.randint(1, 5),
-                              chance.randrange(count // 100) + 2, labels))
+                              chance.randrange(variety // 100) + 2, labels))
     return samples
 
 
-def make_inputs(directory: Path, count: int) -> None:
-    if (directory / f"{CONVERTED[-1]}.{count}").exists():
-        return
-    samples = make_samples(count)
-    for name, write in WRITERS.items():
-        (directory / f"{name}.{count}").write_text(write(samples))
-    for name in CONVERTED:
-        subprocess.run([PROFCONV, "convert", "--quiet", directory / f"otlp_json.{count}", "--format", name,
-                        "-o", directory / f"{name}.{count}"], check=True)
+def make_inputs(directory: Path, count: int, variety: int) -> str:
+    """Gives the extension of the files, each of which is named for its format."""
+    size = f"{count}-{variety}"
+    if not (directory / f"{CONVERTED[-1]}.{size}").exists():
+        samples = make_samples(count, variety)
+        for name, write in WRITERS.items():
+            (directory / f"{name}.{size}").write_text(write(samples))
+        for name in CONVERTED:
+            subprocess.run([PROFCONV, "convert", "--quiet", directory / f"otlp_json.{size}", "--format", name,
+                            "-o", directory / f"{name}.{size}"], check=True)
+    return size
 
 
 def children_cpu_seconds() -> float:
@@ -70,14 +73,16 @@ def children_cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def least_cost(command: Command) -> tuple[float, float]:
-    """CPU time and peak memory. Other work on the machine only adds, so the least is the truest."""
-    costs = []
-    for _ in range(RUNS):
-        before = children_cpu_seconds()  # GNU time's own figure has only hundredths.
-        peak_mb = run_once(command).peak_mb
-        costs.append((children_cpu_seconds() - before, peak_mb))
-    return min(costs)
+def median_costs(commands: list[Command]) -> list[tuple[float, float]]:
+    """CPU time and peak memory of each. They take turns, since a machine's speed drifts."""
+    seconds: list[list[float]] = [[] for _ in commands]
+    peaks_mb = [0.0] * len(commands)
+    for _ in range(ROUNDS):
+        for at, command in enumerate(commands):
+            before = children_cpu_seconds()  # GNU time's own figure has only hundredths.
+            peaks_mb[at] = max(peaks_mb[at], run_once(command).peak_mb)
+            seconds[at].append(children_cpu_seconds() - before)
+    return list(zip(map(statistics.median, seconds), peaks_mb))
 
 
 def instructions(command: Command) -> int:
@@ -86,42 +91,48 @@ def instructions(command: Command) -> int:
     return int(re.findall(rb"I +refs: +([\d,]+)", said)[-1].replace(b",", b""))
 
 
-def compare(title: str, name: str, line: str, options: argparse.Namespace) -> None:
-    directory = options.directory
-    inputs = [directory / f"{name}.{count}" for count in (options.samples, 10 * options.samples)]
+def compare(title: str, inputs: list[Path], line: str, counts_instructions: bool) -> None:
     verb, *words = line.split()
-    small, large = ([PROFCONV, verb, "--jobs", "1",
-                     *(str(path) if word == "IN" else word.replace("ours.", f"{directory}/ours.") for word in words)]
-                    for path in inputs)
-    (small_s, small_mb), (large_s, large_mb) = least_cost(small), least_cost(large)
-    print_row(title, " / ".join(f"{path.stat().st_size / 1e6:.1f}" for path in inputs),
-              f"{small_s:.2f} / {large_s:.2f}", f"{large_s / small_s:.0f}",
-              f"{instructions(large) / instructions(small):.1f}" if options.instructions else "",
-              f"{small_mb:.0f} / {large_mb:.0f}", f"{large_mb / small_mb:.1f}")
+    commands = [[PROFCONV, verb, "--jobs", "1",
+                 *(str(path) if word == "IN" else word.replace("ours.", f"{path.parent}/ours.") for word in words)]
+                for path in inputs]
+    (small_s, small_mb), *larger = median_costs(commands)
+    cells = [f"{inputs[0].stat().st_size / 1e6:.1f} MB, {small_s:.2f} s, {small_mb:.0f} MB"]
+    for large_s, large_mb in larger:
+        cells += f"{large_s / small_s:.0f}", f"{large_mb / small_mb:.1f}"
+    if counts_instructions:
+        cells.append(f"{instructions(commands[-1]) / instructions(commands[0]):.1f}")
+    print_row(title, *cells)
 
 
-def measure_all(options: argparse.Namespace) -> None:
-    for count in options.samples, 10 * options.samples:
-        make_inputs(options.directory, count)
-    columns = "Input, MB", "CPU, s", "Ratio", "Ratio of instructions", "Peak, MB", "Ratio"
+def measure_all(directory: Path, usual: int, counts_instructions: bool) -> None:
+    sizes = [make_inputs(directory, count, variety)
+             for count, variety in ((usual, usual), (10 * usual, usual), (10 * usual, 10 * usual))]
+    columns = ["Usual: input, CPU, peak", "Longer: CPU", "Peak", "Wider: CPU", "Peak"]
+    columns += ["Instructions"] * counts_instructions
+
+    def measure(title: str, name: str, line: str) -> None:
+        compare(title, [directory / f"{name}.{size}" for size in sizes], line, counts_instructions)
+
     print_header("`info` of", *columns)
     for name in sorted([*WRITERS, *CONVERTED]):
-        compare(name.replace("_", " "), name, COMMANDS["info"], options)
+        measure(name.replace("_", " "), name, COMMANDS["info"])
     print_header("From OTLP to", *columns)
     for title, line in COMMANDS.items():
         if title != "info":
-            compare(title, "otlp", line, options)
+            measure(title, "otlp", line)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--samples", type=int, default=20_000, help="in the smaller input")
+    parser.add_argument("--samples", type=int, default=20_000, help="in the usual input")
     parser.add_argument("--instructions", action="store_true",
                         help="adds what Valgrind counts, which no cache and no other load can change")
     with tempfile.TemporaryDirectory() as scratch:
         parser.add_argument("directory", nargs="?", type=Path, default=Path(scratch),
                             help="keeps the made-up inputs, which are then made only once")
-        measure_all(parser.parse_args())
+        options = parser.parse_args()
+        measure_all(options.directory, options.samples, options.instructions)
 
 
 if __name__ == "__main__":
