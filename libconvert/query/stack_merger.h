@@ -1,4 +1,5 @@
-// Copies the stacks of a batch's samples into the profile's tree, a group at a time.
+// Copies the stacks of a batch's samples into the profile's tree, a group at a time, so that
+// their cache misses overlap. `TreeMap` does the same for one stack, whose id is needed at once.
 #pragma once
 
 #include <vector>
