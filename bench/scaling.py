@@ -16,6 +16,7 @@ sys.path.insert(0, str(ROOT / "tests/support"))
 from profile_texts import WRITERS, Sample  # type: ignore  # noqa: E402
 
 ROUNDS = 5
+SAMPLES_PER_LABEL_KEY = 2000
 # These are converted from the OTLP JSON, which holds all that they can.
 CONVERTED = "jfr", "pprof", "otlp", "pstats"
 COMMANDS = {
@@ -49,7 +50,8 @@ def make_samples(count: int, variety: int) -> list[Sample]:
         path = [chance.randrange(variety // 200)]
         for call in chance.choices(range(3), (6, 2, 1), k=chance.randint(3, 18)):
             path.append(callees[path[-1]][call])
-        labels = {"request": str(chance.randrange(variety // 10)), f"key{chance.randrange(variety // 2000)}": "on"}
+        labels = {"request": str(chance.randrange(variety // 10)),
+                  f"key{chance.randrange(variety // SAMPLES_PER_LABEL_KEY)}": "on"}
         samples.append(Sample(["main", *(names[at] for at in path)], chance.randint(1, 5),
                               chance.randrange(variety // 100) + 2, labels))
     return samples
@@ -132,6 +134,9 @@ def main() -> None:
         parser.add_argument("directory", nargs="?", type=Path, default=Path(scratch),
                             help="keeps the made-up inputs, which are then made only once")
         options = parser.parse_args()
+        if options.samples < SAMPLES_PER_LABEL_KEY:
+            parser.error(f"--samples must be at least {SAMPLES_PER_LABEL_KEY}")
+        options.directory.mkdir(parents=True, exist_ok=True)
         measure_all(options.directory, options.samples, options.instructions)
 
 
