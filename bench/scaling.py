@@ -84,7 +84,7 @@ def median_costs(commands: list[Command]) -> list[tuple[float, float]]:
             before = children_cpu_seconds()  # GNU time's own figure has only hundredths.
             peaks_mb[at] = max(peaks_mb[at], run_once(command).peak_mb)
             seconds[at].append(children_cpu_seconds() - before)
-    return list(zip(map(statistics.median, seconds), peaks_mb))
+    return [(statistics.median(runs), peak_mb) for runs, peak_mb in zip(seconds, peaks_mb)]
 
 
 def instructions(command: Command) -> int:
@@ -95,9 +95,10 @@ def instructions(command: Command) -> int:
 
 def compare(title: str, inputs: list[Path], line: str, counts_instructions: bool) -> None:
     verb, *words = line.split()
-    commands = [[PROFCONV, verb, "--jobs", "1",
-                 *(str(path) if word == "IN" else word.replace("ours.", f"{path.parent}/ours.") for word in words)]
-                for path in inputs]
+    commands: list[Command] = [
+        [PROFCONV, verb, "--jobs", "1",
+         *(str(path) if word == "IN" else word.replace("ours.", f"{path.parent}/ours.") for word in words)]
+        for path in inputs]
     (small_s, small_mb), *larger = median_costs(commands)
     cells = [f"{inputs[0].stat().st_size / 1e6:.1f} MB, {small_s:.2f} s, {small_mb:.0f} MB"]
     for large_s, large_mb in larger:
