@@ -90,6 +90,8 @@ class ActivityBuilder::Sink : public EventSink {
     }
   }
 
+  [[nodiscard]] bool holds_stacks() const override { return !episodes_.empty(); }
+
  private:
   struct TypeState {
     std::string name{};

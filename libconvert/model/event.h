@@ -108,6 +108,8 @@ class EventSink {
   // Called after the last event, for one task at a time and in the order of the inputs. This is
   // where a sink adds what it has gathered to a shared result. Its tables are still there.
   virtual void finish() = 0;
+  // False lets the task's stacks be freed before `finish`.
+  [[nodiscard]] virtual bool holds_stacks() const { return true; }
 };
 
 }  // namespace profconv

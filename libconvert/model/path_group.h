@@ -41,6 +41,17 @@ class PathGroup {
     clear();
   }
 
+  // The same without adding to the tree: `done(number, id, found)` is told that the path's first
+  // `found` items lead to `id`. Rarely, the tree has more of the path than that.
+  template <class Done>
+  void find(const PrefixTree<Id, Item>& tree, Done done) {
+    follow_known_parts(tree);
+    size_t first = 0;
+    for (size_t number = 0; number < walks_.size(); first = walks_[number++].end)
+      done(number, walks_[number].at, walks_[number].next - first);
+    clear();
+  }
+
   void clear() {
     walks_.clear();
     items_.resize(0);

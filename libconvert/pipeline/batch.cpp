@@ -185,6 +185,10 @@ void Batch::finish_events() {
   if (event_sink_) event_sink_->finish();
 }
 
+void Batch::release_stacks() {
+  if (!event_sink_ || !event_sink_->holds_stacks()) tables.stacks = {};
+}
+
 std::optional<MetricId> Batch::metric(const Metric& metric) {
   Metric declared = metric;
   declared.name = repair_utf8(metric.name);

@@ -81,6 +81,7 @@ class Batch {
 
   // For the pipeline.
   void finish_events();
+  void release_stacks();  // Frees them, unless the events' sink still needs them.
   [[nodiscard]] PodVector<Sample> take_samples() { return std::move(samples_); }
   [[nodiscard]] TimeRange sample_range() const { return sample_range_; }
   [[nodiscard]] const std::set<std::string, std::less<>>& label_keys() const { return label_keys_; }

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include "libconvert/pipeline/name_limits.h"
 #include "libconvert/pipeline/source_marks.h"
-#include "libconvert/pipeline/stack_merger.h"
 #include "libconvert/query/window.h"
+#include "libconvert/support/ordered_work.h"
 
 namespace profconv {
 namespace {
@@ -14,7 +13,7 @@ namespace {
 // timeline of 1,000 steps keeps about 60.
 constexpr size_t step_row_budget = size_t{1} << 20U;
 constexpr int64_t most_step_growth = 16;
-constexpr size_t prefetch_distance = 8;
+constexpr size_t rows_per_slice = 8192;
 
 // Merges two descriptions of one metric: `known` keeps only what is true of both.
 void reconcile(Metric& known, const Metric& other) {
@@ -35,47 +34,42 @@ void reconcile(Metric& known, const Metric& other) {
 
 }  // namespace
 
-Collector::Collector(const Needs& needs, const ThreadFilter& threads,
-                     const std::vector<LabelTest>& labels)
-    : needs_(needs), threads_(threads), labels_(labels), step_ns_(needs.step_ns) {
+Collector::Collector(const Needs& needs) : needs_(needs), step_ns_(needs.step_ns) {
   profile_.samples = SampleStore(needs.detail.order);
 }
 
-void Collector::add(Batch& batch, Source& source) {
-  if (threads_.is_set()) check_shared_names(batch.tables);  // The filter reads each thread's name.
+void Collector::add(const Batch& batch, SelectedRows& selected, Source& source) {
+  label_keys_.insert(batch.label_keys().begin(), batch.label_keys().end());
+  TableMap map(batch.tables, profile_.tables);
+  selected.threads.copy_all([&](ThreadId thread) { return map.thread(thread); });
+  selected.label_sets.copy_all([&](LabelSetId set) { return map.labels(set); });
+  selected.stacks.merge_into(profile_.tables.stacks, map);
+  greatest_depth_ = std::max(greatest_depth_, selected.stacks.greatest_depth());
+
   std::vector<MetricLink> links;
   for (const Metric& metric : batch.tables.metrics) {
-    source.metrics.insert(links.emplace_back(link(metric)).id);
+    const RowTally& part = selected.tallies[links.size()];
+    const MetricLink& to = links.emplace_back(link(metric));
+    source.metrics.insert(to.id);
+    add_tally(part, to, selected);
+    tallies_[index_of(to.id)].rates.add(source.origin.name, metric, part.absolute_count * to.factor,
+                                        part.absolute_value * to.factor);
   }
-  SourceMarks marks(batch, source, needs_);
-  label_keys_.insert(batch.label_keys().begin(), batch.label_keys().end());
 
-  TableMap map(batch.tables, profile_.tables);
-  StackMerger stacks(batch.tables.stacks, profile_.tables.stacks, map);
-  PodVector<Sample> samples = batch.take_samples();
-  size_t kept = 0;
-  for (size_t i = 0; i < samples.size(); ++i) {
-    if (i + prefetch_distance < samples.size())
-      stacks.prefetch(samples[i + prefetch_distance].stack);
-    Sample sample = samples[i];
-    marks.apply(sample);
-    const MetricLink& target = links[index_of(sample.metric)];
-    sample.metric = target.id;
-    sample.scale_weights(target.factor);
-    sample.thread = map.thread(sample.thread);
-    sample.labels = map.labels(sample.labels);
-    if (!passes(sample)) continue;
-    samples[kept] = sample;
-    stacks.translate(samples[kept++]);
-  }
-  stacks.flush();
-  for (size_t i = 0; i < links.size(); ++i) {
-    MetricTally& tally = tallies_[index_of(links[i].id)];
-    tally.rates.add(source.origin.name, batch.tables.metrics[i],
-                    tally.absolute_count - links[i].count_before,
-                    tally.absolute_value - links[i].value_before);
-  }
-  keep({samples.data(), kept});
+  const std::optional<int64_t> time_ns = placed_time_ns(batch, source, needs_);
+  const std::span<Sample> rows = selected.rows;
+  share_in_slices(rows.size(), rows_per_slice, [&](size_t begin, size_t end) {
+    for (Sample& row : rows.subspan(begin, end - begin)) {
+      const MetricLink& to = links[index_of(row.metric)];
+      row.metric = to.id;
+      row.scale_weights(to.factor);
+      row.time_ns = time_ns.value_or(row.time_ns);
+      row.stack = selected.stacks.merged(row.stack);
+      row.thread = selected.threads.copy_of(row.thread);
+      row.labels = selected.label_sets.copy_of(row.labels);
+    }
+  });
+  keep(rows);
   add_call_graph(batch.call_graph, links, map);
   source.has_call_graph = source.has_call_graph || !batch.call_graph.empty();
   coarsen_steps();
@@ -96,9 +90,7 @@ Collector::MetricLink Collector::link(const Metric& metric) {
     rescale(id, power_of_ten(metric.decimals - known.decimals));
     known.decimals = metric.decimals;
   }
-  const MetricTally& tally = tallies_[index_of(id)];
-  return {id, power_of_ten(known.decimals - metric.decimals), tally.absolute_count,
-          tally.absolute_value};
+  return {id, power_of_ten(known.decimals - metric.decimals)};
 }
 
 void Collector::rescale(MetricId metric, int64_t factor) {
@@ -121,29 +113,17 @@ void Collector::rescale(MetricId metric, int64_t factor) {
   }
 }
 
-bool Collector::passes(const Sample& sample) {
-  const Tables& tables = profile_.tables;
-  MetricTally& tally = tallies_[index_of(sample.metric)];
-  ++tally.in_window;
-  tally.absolute_count = add_weights(tally.absolute_count, absolute_weight(sample.count));
-  tally.absolute_value = add_weights(tally.absolute_value, absolute_weight(sample.value));
-
-  const auto on_thread = [&] {
-    return !threads_.is_set() || threads_.keeps(tables, sample.thread);
-  };
-  if (!thread_passes_.get(sample.thread, on_thread)) {
-    tally.count_on_other_threads[sample.thread] += std::abs(sample.count);
-    return false;
-  }
-  ++tally.on_threads;
-
-  const auto has_labels = [&] {
-    return std::all_of(labels_.begin(), labels_.end(),
-                       [&](const LabelTest& test) { return test.holds(tables, sample.labels); });
-  };
-  if (!labels_pass_.get(sample.labels, has_labels)) return false;
-  ++tally.with_labels;
-  return true;
+void Collector::add_tally(const RowTally& part, const MetricLink& link, const SelectedRows& selected) {
+  MetricTally& tally = tallies_[index_of(link.id)];
+  tally.in_window += part.in_window;
+  tally.on_threads += part.on_threads;
+  tally.with_labels += part.with_labels;
+  tally.absolute_count =
+      add_weights(tally.absolute_count, multiply_weight(part.absolute_count, link.factor));
+  tally.absolute_value =
+      add_weights(tally.absolute_value, multiply_weight(part.absolute_value, link.factor));
+  for (const auto& [thread, count] : part.count_on_other_threads)
+    tally.count_on_other_threads[selected.threads.copy_of(thread)] += count * link.factor;
 }
 
 void Collector::keep(std::span<Sample> samples) {

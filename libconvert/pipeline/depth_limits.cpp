@@ -25,16 +25,16 @@ struct Depths {
 
 }  // namespace
 
-void check_depths(const Profile& profile, bool whole_stacks) {
+void check_depths(const Profile& profile, size_t deepest_stack, bool whole_stacks) {
   if (Depths(profile.tables.label_sets).greatest > max_sample_labels) {
     throw_past_limit(max_sample_labels, "labels on one sample");
   }
-  Depths depths(profile.tables.stacks);
-  if (depths.greatest > max_stack_frames) throw_past_limit(max_stack_frames, "frames in one stack");
+  if (deepest_stack > max_stack_frames) throw_past_limit(max_stack_frames, "frames in one stack");
 
   // Samples may be on disk, so they are read only if they could be past the limit.
-  const size_t most_stacks = std::min(profile.samples.size(), depths.by_id.size());
-  if (!whole_stacks || depths.greatest * most_stacks <= max_spelled_frames) return;
+  const size_t most_stacks = std::min(profile.samples.size(), profile.tables.stacks.size());
+  if (!whole_stacks || deepest_stack * most_stacks <= max_spelled_frames) return;
+  Depths depths(profile.tables.stacks);
   uint64_t frames = 0;
   profile.samples.for_each([&](const Sample& sample) {
     frames += std::exchange(depths.by_id[index_of(sample.stack)], 0);

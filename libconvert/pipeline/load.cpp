@@ -213,8 +213,8 @@ Profile load_from(Sources& sources, Needs& needs, const Plan& plan, const Query&
                   diagnostics);
     settle_times(needs, sources, plan.window, query);
     select_placed_files(sources.all(), needs.window, query.whole_extent.has_value(), diagnostics);
-    collector.emplace(needs, plan.threads, plan.labels);
-    sources.decode(*collector, query.progress, diagnostics);
+    collector.emplace(needs);
+    sources.decode({plan.threads, plan.labels}, *collector, query.progress, diagnostics);
   } catch (const Error& error) {
     sources.throw_root_cause(error);
     throw;
@@ -243,7 +243,7 @@ Profile load_from(Sources& sources, Needs& needs, const Plan& plan, const Query&
                  diagnostics);
   drop_diagnostics_of_other_metrics(profile, diagnostics);
   settle_rates(profile, query, collector->tallies(), diagnostics);
-  check_depths(profile, needs.detail.whole_stacks);
+  check_depths(profile, collector->greatest_depth(), needs.detail.whole_stacks);
   check_shared_names(profile.tables);
   if (query.shape.fold_inlined && !has_inlined_calls(profile.tables)) {
     diagnostics.note("nothing-inlined",

@@ -78,14 +78,21 @@ Needs needs_of_source(const Source& source, Needs needs) {
   return needs;
 }
 
-SourceMarks::SourceMarks(Batch& batch, const Source& source, const Needs& needs)
-    : sets_(batch.tables, wanted_labels(batch, source)) {
+PodVector<Sample> take_labelled_samples(Batch& batch, const Source& source) {
+  PodVector<Sample> samples = batch.take_samples();
+  const std::vector<InputLabel> labels = wanted_labels(batch, source);
+  if (labels.empty()) return samples;
+  InputLabelSets sets(batch.tables, labels);
+  for (Sample& sample : samples) sample.labels = sets.with_labels(sample.labels);
+  return samples;
+}
+
+std::optional<int64_t> placed_time_ns(const Batch& batch, const Source& source, const Needs& needs) {
   // Where every sample is kept, there may have been no survey, so files are placed afterwards.
   const bool takes_start = needs.step_ns > 0 ? source.is_placed : source.may_be_placed;
-  if (takes_start && !batch.extent.timed && source.extent.range.is_known()) {
-    const int64_t start_ns = source.extent.range.start_ns;
-    time_ns_ = needs.step_ns > 0 ? step_start(start_ns, needs.origin_ns, needs.step_ns) : start_ns;
-  }
+  if (!takes_start || batch.extent.timed || !source.extent.range.is_known()) return std::nullopt;
+  const int64_t start_ns = source.extent.range.start_ns;
+  return needs.step_ns > 0 ? step_start(start_ns, needs.origin_ns, needs.step_ns) : start_ns;
 }
 
 }  // namespace profconv

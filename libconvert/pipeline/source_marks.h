@@ -20,19 +20,10 @@ void label_sources(std::deque<Source>& sources, const InputLabelRules& rules,
 // What the batches of one source are told.
 Needs needs_of_source(const Source& source, Needs needs);
 
-// For the samples of one batch, as they are merged.
-class SourceMarks {
- public:
-  SourceMarks(Batch& batch, const Source& source, const Needs& needs);
+// Takes the batch's samples, with the source's labels added to their own.
+PodVector<Sample> take_labelled_samples(Batch& batch, const Source& source);
 
-  void apply(Sample& sample) {
-    if (time_ns_) sample.time_ns = *time_ns_;
-    sample.labels = sets_.with_labels(sample.labels);
-  }
-
- private:
-  std::optional<int64_t> time_ns_;
-  InputLabelSets sets_;
-};
+// The time that the batch's samples are given, if they have none and their file is placed.
+std::optional<int64_t> placed_time_ns(const Batch& batch, const Source& source, const Needs& needs);
 
 }  // namespace profconv

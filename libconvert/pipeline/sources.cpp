@@ -14,7 +14,8 @@
 namespace profconv {
 namespace {
 
-using TakeBatch = std::function<void(Batch&, Source&)>;
+// Called on the batch's thread. The batch lasts until the `Finish` has run.
+using TakeBatch = std::function<Finish(Batch&, Source&)>;
 
 // Runs readers' tasks. Only so much input for each thread is in work at once.
 class TaskRun {
@@ -39,9 +40,13 @@ class TaskRun {
         [this, &source, bytes, own_needs = std::make_shared<Needs>(needs_of_source(source, needs)),
          task = std::move(task)]() -> Finish {
           auto batch = std::make_shared<Batch>(*own_needs, source.index);
-          with_error_place(source.origin.name, [&] { task(*batch); });
-          return [this, &source, bytes, own_needs, batch] {
-            with_error_place(source.origin.name, [&] { take_(*batch, source); });
+          Finish finish;
+          with_error_place(source.origin.name, [&] {
+            task(*batch);
+            finish = take_(*batch, source);
+          });
+          return [this, &source, bytes, own_needs, batch, finish = std::move(finish)] {
+            with_error_place(source.origin.name, finish);
             bytes_in_work_ -= bytes;
           };
         };
@@ -114,7 +119,8 @@ void Sources::survey(Source& source) {
   source.input.allow_rewind();
   const Needs only_times{.jobs = needs_.jobs};
   source.reader = source.open(source.input, only_times);
-  TaskRun tasks(only_times, [](Batch& batch, Source& each) { each.learn_extent(batch); });
+  TaskRun tasks(only_times, [](Batch& batch, Source& each) -> Finish {
+ return [&] { each.learn_extent(batch); };});
   tasks.run([&] { return tasks.next_work(source, only_times); });
   source.reader.reset();
   source.input.rewind();
@@ -135,18 +141,27 @@ void Sources::join_from(size_t first) {
   readers.front()->join(readers, readers.size() < sources_.size());
 }
 
-void Sources::decode(Collector& collector, const std::function<void(double)>& progress,
-                     Diagnostics& diagnostics) {
-  TaskRun tasks(needs_, [&](Batch& batch, Source& source) {
-    if (!surveyed_) source.learn_extent(batch);
-    std::vector<std::string>& writers = source.origin.writers;
-    if (!batch.writer.empty() && std::count(writers.begin(), writers.end(), batch.writer) == 0) {
-      writers.push_back(batch.writer);
-    }
-    if (!batch.remarks.empty()) source.origin.remarks = std::move(batch.remarks);
-    diagnostics.merge(batch.diagnostics, source.origin.name);
-    batch.finish_events();
-    if (!needs_.events.skips_samples) collector.add(batch, source);
+void Sources::take_all_but_samples(Batch& batch, Source& source, Diagnostics& diagnostics) const {
+  if (!surveyed_) source.learn_extent(batch);
+  std::vector<std::string>& writers = source.origin.writers;
+  if (!batch.writer.empty() && std::count(writers.begin(), writers.end(), batch.writer) == 0) {
+    writers.push_back(batch.writer);
+  }
+  if (!batch.remarks.empty()) source.origin.remarks = std::move(batch.remarks);
+  diagnostics.merge(batch.diagnostics, source.origin.name);
+  batch.finish_events();
+}
+
+void Sources::decode(const RowFilter& filter, Collector& collector,
+                     const std::function<void(double)>& progress, Diagnostics& diagnostics) {
+  TaskRun tasks(needs_, [&](Batch& batch, Source& source) -> Finish {
+    std::shared_ptr<SelectedRows> selected;
+    if (!needs_.events.skips_samples)
+      selected = std::make_shared<SelectedRows>(batch, source, filter);
+    return [&, selected] {
+      take_all_but_samples(batch, source, diagnostics);
+      if (selected) collector.add(batch, *selected, source);
+    };
   });
   size_t current = 0;
   Needs batch_needs = needs_;
@@ -173,9 +188,9 @@ std::vector<Input> Sources::show_events(Diagnostics& diagnostics) {
   is_read_again_ = true;
   const ThreadFilter all_threads(Selection{});
   const std::vector<LabelTest> no_tests;
-  Collector unused(needs_, all_threads, no_tests);
+  Collector unused(needs_);
   try {
-    decode(unused, nullptr, diagnostics);
+    decode({all_threads, no_tests}, unused, nullptr, diagnostics);
   } catch (const Error& error) {
     throw_root_cause(error);
     throw;

@@ -21,7 +21,7 @@ class Sources {
 
   // Finds each input's clock and time range before decoding.
   void survey();
-  void decode(Collector& collector, const std::function<void(double)>& progress,
+  void decode(const RowFilter& filter, Collector& collector, const std::function<void(double)>& progress,
               Diagnostics& diagnostics);
 
   // In place of those two: a pass only for the events. Gives the inputs back, at their start.
@@ -45,6 +45,7 @@ class Sources {
   void open(Source& source);
   void survey(Source& source);
   void join_from(size_t first);
+  void take_all_but_samples(Batch& batch, Source& source, Diagnostics& diagnostics) const;
 
   std::deque<Source> sources_;
   const DetectFormat& detect_;

@@ -1,47 +1,57 @@
-// Copies the stacks of a batch's samples into the profile's tree, a group at a time, so that their
-// cache misses overlap. Use `TreeMap` where a stack's new id is needed at once.
+// Copies the stacks of a batch's samples into the profile's tree. The new ones get their ids in the
+// order of the samples, so ids do not depend on how the input was cut.
+//
+// Only the last of its three steps needs that order, and it is the cheapest:
+//
+//  1. On the batch's thread, list the stacks in use as branches: chains of nodes that each grow from
+//     an earlier branch.
+//  2. On any idle threads, find how much of each branch the profile has already.
+//  3. Append the rest.
 #pragma once
 
+#include <span>
 #include <vector>
 
-#include "libconvert/model/path_group.h"
+#include "libconvert/model/first_uses.h"
 #include "libconvert/model/sample.h"
 #include "libconvert/model/table_map.h"
-#include "libconvert/support/prefetch.h"
 
 namespace profconv {
 
 class StackMerger {
  public:
-  // `map` is for the frames. `from` must no longer grow.
-  StackMerger(const StackTable& from, StackTable& to, TableMap& map);
+  // Step 1. Replaces each sample's stack with a stand-in, and has no more need of `from.stacks`.
+  StackMerger(const Tables& from, std::span<Sample> samples);
 
-  // Replaces the sample's stack with its id in `to`, either now or at the latest in `flush`. The
-  // sample must not move until then.
-  void translate(Sample& sample) {
-    const StackId known = mapped_[index_of(sample.stack)];
-    if (known == StackId::root) return add_new(sample);
-    sample.stack = known;
-  }
-  void flush();
+  // Steps 2 and 3. `map` is for the frames.
+  void merge_into(StackTable& to, TableMap& map);
+  [[nodiscard]] StackId merged(StackId stand_in) const { return merged_[index_of(stand_in)]; }
 
-  // A hint that this stack is coming.
-  void prefetch(StackId stack) const {
-    profconv::prefetch(&mapped_[index_of(stack)]);
-    from_.prefetch(stack);
-  }
+  // The most frames in one stack. It stops counting past `max_stack_frames`.
+  [[nodiscard]] size_t greatest_depth() const { return greatest_depth_; }
 
  private:
-  void add_new(Sample& sample);
+  // Nodes are numbered in the order of their branches, and the root is node 0.
+  struct Branch {
+    uint32_t parent;  // The node that it grows from.
+    uint32_t first;   // Its first node that is not merged yet.
+    uint32_t end;
+  };
+  struct Listed;
 
-  const StackTable& from_;
-  StackTable& to_;
-  TableMap& map_;
-  PodVector<StackId> mapped_;  // The root stands for "not yet"; no sample has it.
-  PathGroup<StackId, FrameId> paths_;
-  std::vector<Sample*> waiting_;
-  std::vector<FrameId> frames_;
-  size_t prefetched_ = 0;
+  void add_branch(const StackTable& stacks, StackId tip, std::span<Listed> listed);
+  void find_known_parts(const StackTable& to, std::span<const uint32_t> branch_numbers);
+  void append_new_parts(StackTable& to);
+
+  FirstUses<FrameId> frames_;
+  PodVector<Branch> branches_;
+  // A branch's generation is one more than that of the branch that it grows from. So the branches
+  // of one generation can be looked for side by side.
+  std::vector<std::vector<uint32_t>> generations_;
+  PodVector<FrameId> node_frames_;
+  PodVector<StackId> merged_;  // By node. The root stands for "not yet".
+  std::vector<StackId> path_;
+  size_t greatest_depth_ = 0;
 };
 
 }  // namespace profconv

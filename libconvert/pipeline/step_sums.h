@@ -1,8 +1,10 @@
-// As `SampleSums`, for millions of rows. Only rows of one time can be summed, and they arrive
-// roughly together, so each time has an index of its own, which stays in the processor's cache.
+// As `SampleSums`, for millions of rows. Only rows of one time can be summed, so each time is a
+// shard with an index of its own. That index fits the processor's cache, and idle threads can each
+// take a shard. Rows keep the order of first appearance all the same.
 #pragma once
 
 #include <unordered_map>
+#include <vector>
 
 #include "libconvert/pipeline/fold.h"
 
@@ -10,35 +12,33 @@ namespace profconv {
 
 class StepSums {
  public:
-  void add_all(std::span<const Sample> samples) {
-    constexpr size_t ahead = 12;
-    HashIndex* index = nullptr;
-    for (size_t i = 0; i < samples.size(); ++i) {
-      const Sample& sample = samples[i];
-      if (i == 0 || sample.time_ns != samples[i - 1].time_ns) index = &indexes_[sample.time_ns];
-      if (i + ahead < samples.size()) index->prefetch(key_hash(samples[i + ahead]));
-      const uint32_t position = index->find_or_add(
-          key_hash(sample), rows_.size(), [&](uint32_t at) { return same_key(rows_[at], sample); });
-      if (position == rows_.size()) {
-        rows_.push_back(sample);
-      } else {
-        add_to(rows_[position], sample);
-      }
-    }
-  }
+  // Overwrites `samples`.
+  void add_all(std::span<Sample> samples);
 
   // Weights may be changed through this; keys may not.
   [[nodiscard]] PodVector<Sample>& rows() { return rows_; }
 
   // Leaves it empty.
   PodVector<Sample> take() {
-    indexes_.clear();
+    shards_.clear();
     return std::move(rows_);
   }
 
  private:
+  struct Shard {
+    std::vector<uint32_t> positions;  // Of its rows, in `rows_`.
+    // Finds a row among `positions`. Most times are in one batch only, so the first one's index is
+    // not kept, but made again if another batch has that time.
+    HashIndex index;
+    size_t indexed = 0;
+    std::vector<uint32_t> incoming;  // The numbers of its samples, during `add_all`.
+  };
+
+  std::vector<Shard*> sort_into_shards(std::span<const Sample> samples);
+  void sum(Shard& shard, std::span<Sample> samples, std::span<uint32_t> new_positions);
+
   PodVector<Sample> rows_;
-  std::unordered_map<int64_t, HashIndex> indexes_;
+  std::unordered_map<int64_t, Shard> shards_;
 };
 
 }  // namespace profconv

@@ -15,6 +15,29 @@
 namespace profconv {
 namespace {
 
+template <class Step>
+std::exception_ptr attempt(const Step& step) {
+  try {
+    step();
+    return nullptr;
+  } catch (...) {
+    return std::current_exception();
+  }
+}
+
+class OrderedRun;
+thread_local OrderedRun* run_of_thread = nullptr;
+
+// The parts of one call of `share_with_idle_threads`.
+struct SharedParts {
+  const size_t count;
+  const std::function<void(size_t)>& work;
+  size_t taken = 0;
+  size_t done = 0;
+  size_t first_failed = SIZE_MAX;
+  std::exception_ptr error{};
+};
+
 // Every thread does the same: take a piece, work on it, then finish all pieces whose turn it is.
 // Memory can run out at any step, so handling an exception must not need any.
 class OrderedRun {
@@ -24,13 +47,30 @@ class OrderedRun {
 
   void run() {
     take_part();
-    // No helper is started once `take` has given nothing.
+    // No helper is started once the run is over.
     for (std::thread& helper : helpers_) helper.join();
     if (error_) std::rethrow_exception(error_);
     if (taking_error_) std::rethrow_exception(taking_error_);
   }
 
+  // False if it has done nothing, as no thread could help.
+  bool share(size_t count, const std::function<void(size_t)>& work) {
+    Lock lock(mutex_);
+    if (jobs_ == 1 || shared_ != nullptr) return false;
+    SharedParts parts{count, work};
+    shared_ = &parts;
+    start_helper();
+    changed_.notify_all();
+    while (parts.taken < count) do_shared_part(lock);
+    shared_done_.wait(lock, [&] { return parts.done == count; });
+    shared_ = nullptr;
+    if (parts.error) std::rethrow_exception(parts.error);
+    return true;
+  }
+
  private:
+  using Lock = std::unique_lock<std::mutex>;
+
   struct Piece {
     Work work{};
     Finish finish{};
@@ -40,45 +80,61 @@ class OrderedRun {
 
   void take_part() {
     const InterruptionScope of_caller(interruption_);
+    OrderedRun* const outer_run = std::exchange(run_of_thread, this);
     while (Piece* piece = take()) {
-      try {
-        piece->finish = piece->work();
-      } catch (...) {
-        piece->error = std::current_exception();
-      }
+      piece->error = attempt([&] { piece->finish = piece->work(); });
       piece->work = nullptr;
       finish_in_turn(*piece);
     }
+    run_of_thread = outer_run;
   }
 
+  // Null when the run is over. While there is no piece to take, it helps with shared parts.
   Piece* take() {
-    const std::lock_guard one_taker(taking_);
-    {
-      std::unique_lock lock(mutex_);
-      room_.wait(lock, [&] { return error_ || has_room(); });
-      if (error_ || exhausted_) return nullptr;
+    Lock lock(mutex_);
+    while (!error_ && !(exhausted_ && pieces_.empty())) {
+      if (!exhausted_ && !taking_ && has_room()) {
+        if (Piece* piece = next_piece(lock)) return piece;
+      } else if (shared_ != nullptr && shared_->taken < shared_->count) {
+        do_shared_part(lock);
+      } else {
+        changed_.wait(lock);
+      }
     }
-    try {
-      return next_piece();
-    } catch (...) {
-      exhausted_ = true;
-      taking_error_ = std::current_exception();
-      return nullptr;
-    }
+    return nullptr;
   }
 
-  Piece* next_piece() {
-    check_interruption();
-    Work work = next_();
-    exhausted_ = !work;
-    if (exhausted_) return nullptr;
-    std::unique_lock lock(mutex_);
-    Piece* piece = &pieces_.emplace_back(Piece{.work = std::move(work)});
-    // Each thread holds on to some memory, so start another only if all existing ones may be busy.
-    const bool may_all_be_busy = pieces_.size() > helpers_.size();
+  Piece* next_piece(Lock& lock) {
+    taking_ = true;
     lock.unlock();
-    if (may_all_be_busy) start_helper();
+    Piece* piece = nullptr;
+    const std::exception_ptr error = attempt([&] {
+      check_interruption();
+      Work work = next_();
+      const std::lock_guard adding(mutex_);
+      if (work) piece = &pieces_.emplace_back(Piece{.work = std::move(work)});
+    });
+    lock.lock();
+    taking_ = false;
+    taking_error_ = error;
+    exhausted_ = piece == nullptr;
+    // Each thread holds on to some memory, so start another only if all existing ones may be busy.
+    if (!exhausted_ && pieces_.size() > helpers_.size()) start_helper();
+    changed_.notify_all();
     return piece;
+  }
+
+  void do_shared_part(Lock& lock) {
+    SharedParts& parts = *shared_;
+    const size_t part = parts.taken++;
+    lock.unlock();
+    const std::exception_ptr error = attempt([&] { parts.work(part); });
+    lock.lock();
+    if (error && part < parts.first_failed) {
+      parts.first_failed = part;
+      parts.error = error;
+    }
+    if (++parts.done == parts.count) shared_done_.notify_one();
   }
 
   [[nodiscard]] bool has_room() const {
@@ -88,7 +144,7 @@ class OrderedRun {
   }
 
   void start_helper() {
-    if (helpers_.size() + 1 >= jobs_) return;
+    if (error_ || helpers_.size() + 1 >= jobs_) return;
     try {
       os::move_to_another_processor(helpers_.emplace_back([this] { take_part(); }));
     } catch (const std::exception&) {
@@ -97,29 +153,21 @@ class OrderedRun {
   }
 
   void finish_in_turn(Piece& piece) {
-    std::unique_lock lock(mutex_);
+    Lock lock(mutex_);
     piece.done = true;
     if (std::exchange(finishing_, true)) return;
     while (!error_ && !pieces_.empty() && pieces_.front().done) {
       Finish finish = std::exchange(pieces_.front().finish, nullptr);
       std::exception_ptr error = pieces_.front().error;
       lock.unlock();
-      if (!error) error = attempt(std::move(finish));
+      if (!error && finish) error = attempt(finish);
+      finish = nullptr;
       lock.lock();
       error_ = error;
       pieces_.pop_front();
-      room_.notify_all();
+      changed_.notify_all();
     }
     finishing_ = false;
-  }
-
-  static std::exception_ptr attempt(Finish&& pending) {
-    try {
-      if (const Finish finish = std::move(pending)) finish();
-      return nullptr;
-    } catch (...) {
-      return std::current_exception();
-    }
   }
 
   const unsigned jobs_;
@@ -127,16 +175,17 @@ class OrderedRun {
   const std::function<bool()>& is_full_;
   const Interruption* const interruption_ = current_interruption();
 
-  std::mutex taking_;  // Guards the next three.
-  bool exhausted_ = false;
-  std::exception_ptr taking_error_;  // Comes after every piece.
-  std::vector<std::thread> helpers_;
-
   std::mutex mutex_;  // Guards the rest.
-  std::condition_variable room_;
+  std::condition_variable changed_;
+  std::vector<std::thread> helpers_;
   std::deque<Piece> pieces_;
+  bool taking_ = false;
   bool finishing_ = false;
+  bool exhausted_ = false;
   std::exception_ptr error_;
+  std::exception_ptr taking_error_;  // Comes after every piece.
+  SharedParts* shared_ = nullptr;
+  std::condition_variable shared_done_;
 };
 
 }  // namespace
@@ -152,6 +201,18 @@ void run_in_order(unsigned jobs, size_t count, const std::function<Finish(size_t
   run_in_order(static_cast<unsigned>(std::min<size_t>(jobs, count)), [&]() -> Work {
     if (given == count) return nullptr;
     return [&work, index = given++] { return work(index); };
+  });
+}
+
+void share_with_idle_threads(size_t count, const std::function<void(size_t)>& work) {
+  if (count > 1 && run_of_thread != nullptr && run_of_thread->share(count, work)) return;
+  for (size_t part = 0; part < count; ++part) work(part);
+}
+
+void share_in_slices(size_t count, size_t slice_size,
+                     const std::function<void(size_t, size_t)>& work) {
+  share_with_idle_threads((count + slice_size - 1) / slice_size, [&](size_t slice) {
+    work(slice * slice_size, std::min(count, (slice + 1) * slice_size));
   });
 }
 

@@ -24,6 +24,14 @@ void run_in_order(unsigned jobs, const std::function<Work()>& next,
 // The same for `count` pieces that are known in advance. A piece may give an empty `Finish`.
 void run_in_order(unsigned jobs, size_t count, const std::function<Finish(size_t)>& work);
 
+// Calls `work(part)` for `count` independent parts, and returns when all are done. Within a step of
+// `run_in_order`, the threads that have no piece to take do some of them. So a step that holds up
+// the others gets their help. If several parts throw, the first one's exception is rethrown.
+void share_with_idle_threads(size_t count, const std::function<void(size_t)>& work);
+// The same for `count` items, which `work(begin, end)` takes a slice at a time.
+void share_in_slices(size_t count, size_t slice_size,
+                     const std::function<void(size_t, size_t)>& work);
+
 // The number of processors that this process may use.
 unsigned available_jobs();
 

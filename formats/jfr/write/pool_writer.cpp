@@ -82,8 +82,9 @@ uint64_t PoolWriter::metric(MetricId id) {
 Encoder PoolWriter::label_text(StringId id) {
   const std::string_view text = tables_.strings[id];
   if (text.size() <= short_text_bytes) return Encoder().add(text);
-  if (pooled_strings_.insert(id).second) entry(TypeId::string, index_of(id)).add(text);
-  return Encoder().add(StringTag::pooled, id);
+  const auto [found, is_new] = pooled_strings_.emplace(id, pooled_strings_.size() + 1);
+  if (is_new) entry(TypeId::string, found->second).add(text);
+  return Encoder().add(StringTag::pooled, found->second);
 }
 
 uint64_t PoolWriter::labels(LabelSetId id) {

@@ -52,7 +52,7 @@ class PoolWriter {
   std::map<TypeId, Entries> pools_;
   std::unordered_map<std::string_view, uint64_t> symbols_;
   std::set<MetricId> metrics_;
-  std::set<StringId> pooled_strings_;
+  std::unordered_map<StringId, uint64_t> pooled_strings_;
   std::set<LabelSetId> label_sets_;
   std::map<std::string, uint64_t> states_;
   std::unordered_map<StringId, uint64_t> classes_;
