@@ -28,6 +28,7 @@ void TreeEncoder::add(std::span<const Sample> samples) {
     stacks_.add(node);
     if (node == 0) add_branch(samples[i].stack);
   }
+  encode_calls();
 }
 
 void TreeEncoder::add_branch(StackId stack) {
@@ -46,18 +47,29 @@ void TreeEncoder::add_branch(StackId stack) {
     prefetch(&node_numbers_[index_of(parent)]);
     stacks.prefetch(parent);
   }
+  prefetch(&node_numbers_[std::min(next + ahead, stacks.size() - 1)]);
   forks_.add(node_numbers_[index_of(fork)]);
   lengths_.add(path_.size());
 
   FrameId caller = stacks.last_of(fork);
   for (const StackId node : std::views::reverse(path_)) {
     node_numbers_[index_of(node)] = node_count_++;
-    const FrameId frame = stacks.last_of(node);
-    callees_.add(recent_callees_.encode(index_of(caller), index_of(frame), [&] {
-      return frame_numbers_.of(frame, [&] { describe(frame); });
-    }));
-    caller = frame;
+    calls_.push_back({caller, stacks.last_of(node)});
+    caller = stacks.last_of(node);
   }
+}
+
+// Apart from the walk, so that the cache misses can overlap.
+void TreeEncoder::encode_calls() {
+  constexpr size_t ahead = 16;
+  for (size_t i = 0; i < calls_.size(); ++i) {
+    if (i + ahead < calls_.size()) recent_callees_.prefetch(index_of(calls_[i + ahead].caller));
+    const Call call = calls_[i];
+    callees_.add(recent_callees_.encode(index_of(call.caller), index_of(call.callee), [&] {
+      return frame_numbers_.of(call.callee, [&] { describe(call.callee); });
+    }));
+  }
+  calls_.resize(0);
 }
 
 void TreeEncoder::describe(FrameId id) {

@@ -22,7 +22,13 @@ class TreeEncoder {
   [[nodiscard]] uint32_t node_count() const { return node_count_; }
 
  private:
+  struct Call {
+    FrameId caller;
+    FrameId callee;
+  };
+
   void add_branch(StackId stack);
+  void encode_calls();
   void describe(FrameId id);
 
   const Tables& tables_;
@@ -32,6 +38,7 @@ class TreeEncoder {
   std::vector<FrameId> first_frames_;  // By function.
   RecentCallees recent_callees_;
   std::vector<StackId> path_;
+  PodVector<Call> calls_;  // One for each new node.
 
   // For each sample: a node's number, or 0 for the tip of the next branch.
   PageColumn stacks_{"stack"};

@@ -1,6 +1,7 @@
 // Functions and frames. A frame is one entry of a stack: a function, a line and a kind.
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <string_view>
@@ -20,6 +21,7 @@ struct BinaryAddress {
   uint64_t mapping_end = 0;
   uint64_t file_offset = 0;
 
+  std::array<StringId*, 2> texts() { return {&path, &build_id}; }
   auto operator<=>(const BinaryAddress&) const = default;
 };
 
@@ -32,6 +34,7 @@ struct Function {
   int32_t start_line = 0;
   AddressId address{};  // Only with `Detail::addresses`.
 
+  std::array<StringId*, 5> texts() { return {&name, &owner, &signature, &module, &file}; }
   [[nodiscard]] StringId leading_id() const { return name; }
   bool operator==(const Function&) const = default;
 };

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "libconvert/model/ids.h"
+#include "libconvert/support/prefetch.h"
 
 namespace profconv {
 
@@ -48,6 +49,9 @@ class IdCache {
     entries_[id] = {value, true};
     return value;
   }
+
+  [[nodiscard]] bool has(Id id) { return entries_[id].known; }
+  void prefetch(Id id) { profconv::prefetch(&entries_[id]); }
 
  private:
   struct Entry {

@@ -1,6 +1,7 @@
 // Small structs, each stored once and known by its id. Id 0 is the default value.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "libconvert/model/ids.h"
@@ -33,11 +34,35 @@ class InternTable {
     return id_at<Id>(position);
   }
 
+  // Adds the value without looking for it, so it may then have two ids.
+  Id append(const Value& value) {
+    values_.push_back(value);
+    return id_at<Id>(values_.size() - 1);
+  }
+
+  [[nodiscard]] std::optional<Id> find(const Value& value) const {
+    if (const size_t first = first_like(value); values_[first] == value) return id_at<Id>(first);
+    const uint32_t position =
+        index_.find(hash_fields(value), [&](uint32_t at) { return values_[at] == value; });
+    return position == HashIndex::absent ? std::nullopt : std::optional(id_at<Id>(position));
+  }
+  // A hint that `find` is coming.
+  void prefetch(const Value& value) const {
+    profconv::prefetch(&values_[first_like(value)]);
+    profconv::prefetch(&values_[index_.guess(hash_fields(value), size() - 1)]);
+  }
+
   // By value, as the next `intern` may move the table.
   Value operator[](Id id) const { return values_[index_of(id)]; }
   [[nodiscard]] size_t size() const { return values_.size(); }
 
  private:
+  // The position of the first value with the same `leading_id`; any position if there is none.
+  [[nodiscard]] size_t first_like(const Value& value) const {
+    const size_t lead = std::min<size_t>(index_of(value.leading_id()), first_by_lead_.size() - 1);
+    return std::min<size_t>(first_by_lead_[lead], size() - 1);
+  }
+
   std::vector<Value> values_;
   std::vector<uint32_t> first_by_lead_;
   HashIndex index_;  // For the values that `first_by_lead_` does not find.

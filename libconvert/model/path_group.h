@@ -5,6 +5,7 @@
 // turn.
 #pragma once
 
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -15,10 +16,8 @@ namespace profconv {
 template <class Id, class Item>
 class PathGroup {
  public:
-  static constexpr size_t good_size = 32;
-
   // Adds a path of `length` items below `start`, and gives the place for those items. The caller
-  // must fill it in before the next call.
+  // must fill it in before the next call, or else through `items`.
   Item* add(Id start, size_t length) {
     const size_t used = items_.size();
     if (used + length > items_.capacity()) items_.reserve(2 * (used + length));
@@ -27,7 +26,8 @@ class PathGroup {
     return items_.data() + used;
   }
 
-  [[nodiscard]] size_t size() const { return walks_.size(); }
+  // Of all paths, one after the other.
+  std::span<Item> items() { return items_; }
 
   // Calls `done(number, id)` for each path, in order, and empties the group.
   template <class Done>

@@ -23,6 +23,17 @@ StringId StringTable::intern(std::string_view text) {
   return id_at<StringId>(position);
 }
 
+std::optional<StringId> StringTable::find(std::string_view text) const {
+  if (text.empty()) return StringId::empty;
+  const uint32_t position =
+      index_.find(hash_text(text), [&](uint32_t at) { return texts_[at] == text; });
+  return position == HashIndex::absent ? std::nullopt : std::optional(id_at<StringId>(position));
+}
+
+void StringTable::prefetch(std::string_view text) const {
+  profconv::prefetch(texts_[index_.guess(hash_text(text), size() - 1)].data());
+}
+
 std::string_view StringTable::keep(std::string_view text) {
   constexpr size_t block_bytes = size_t{32} << 10U;
   // A block never outgrows what it reserved, so its texts never move.

@@ -1,6 +1,7 @@
 // Texts, each stored once. Every text is valid UTF-8, and its view lasts as long as the table.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,9 @@ class StringTable {
 
   // Bytes that are not UTF-8 are taken as Latin-1, so that distinct names stay distinct.
   StringId intern(std::string_view text);
+  [[nodiscard]] std::optional<StringId> find(std::string_view text) const;
+  // A hint that `find` is coming.
+  void prefetch(std::string_view text) const;
 
   std::string_view operator[](StringId id) const { return texts_[index_of(id)]; }
   [[nodiscard]] size_t size() const { return texts_.size(); }

@@ -8,18 +8,17 @@ StringId TableMap::string(StringId id) {
 
 FunctionId TableMap::function(FunctionId id) {
   return functions_.get(id, [&] {
-    const Function from = from_.functions[id];
-    return to_.functions.intern({string(from.name), string(from.owner), string(from.signature),
-                                 string(from.module), string(from.file), from.start_line,
-                                 copy_address(from.address)});
+    Function function = from_.functions[id];
+    for (StringId* text : function.texts()) *text = string(*text);
+    function.address = copy_address(function.address);
+    return to_.functions.intern(function);
   });
 }
 
 AddressId TableMap::copy_address(AddressId id) {
   if (id == AddressId::none) return id;
   BinaryAddress address = from_.addresses[id];
-  address.path = string(address.path);
-  address.build_id = string(address.build_id);
+  for (StringId* text : address.texts()) *text = string(*text);
   return to_.addresses.intern(address);
 }
 

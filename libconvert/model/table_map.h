@@ -41,7 +41,6 @@ class TableMap {
   FrameId frame(FrameId id) {
     return frames_.get(id, [&] { return copy_frame(id); });
   }
-  FrameId copy_frame(FrameId id);  // For a caller that asks only once for each.
   StackId stack(StackId id);
 
   ThreadId thread(ThreadId id) {
@@ -51,6 +50,7 @@ class TableMap {
 
  private:
   AddressId copy_address(AddressId id);
+  FrameId copy_frame(FrameId id);
   ThreadId copy_thread(ThreadId id);
 
   const Tables& from_;

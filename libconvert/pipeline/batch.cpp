@@ -210,7 +210,7 @@ std::optional<MetricId> Batch::metric(const Metric& metric) {
   return id;
 }
 
-FunctionId Batch::function(Function function) {
+Function Batch::as_needed(Function function) {
   if (!needs_.detail.jvm_details) function.signature = {};
   if (!needs_.keep_generated_ids && function.owner != StringId::empty) {
     function.owner = plain_owners_.get(function.owner, [&] {
@@ -224,10 +224,10 @@ FunctionId Batch::function(Function function) {
       if (tables.strings[*place].size() > long_name_bytes) *place = {};
     }
   }
-  return tables.functions.intern(function);
+  return function;
 }
 
-FrameId Batch::frame(Frame frame) {
+Frame Batch::as_needed(Frame frame) {
   if (frame.line > 0 && needs_.detail.names == NameDetail::labels) {
     // If the format gives no start line, only the frame's line tells anonymous functions apart.
     Function function = tables.functions[frame.function];
@@ -240,7 +240,7 @@ FrameId Batch::frame(Frame frame) {
   if (!needs_.detail.lines || (frame.line < 0 && !needs_.detail.jvm_details)) frame.line = 0;
   if (!needs_.detail.jvm_details) frame.bytecode_index = 0;
   frame.kind = needs_.detail.kept_kind(frame.kind);
-  return tables.frames.intern(frame);
+  return frame;
 }
 
 FrameId Batch::frame(std::string_view name, FrameKind kind) {

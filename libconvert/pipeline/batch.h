@@ -33,8 +33,16 @@ class Batch {
   std::optional<MetricId> metric(const Metric& metric);
 
   StringId string(std::string_view text) { return tables.strings.intern(text); }
-  FunctionId function(Function function);
-  FrameId frame(Frame frame);
+  FunctionId function(const Function& function) {
+    return tables.functions.intern(as_needed(function));
+  }
+  FrameId frame(const Frame& frame) { return tables.frames.intern(as_needed(frame)); }
+  // The same without the search, for a reader that remembers what it has given. If one is given
+  // twice after all, it has two ids until the batch is merged.
+  FunctionId new_function(const Function& function) {
+    return tables.functions.append(as_needed(function));
+  }
+  FrameId new_frame(const Frame& frame) { return tables.frames.append(as_needed(frame)); }
   FrameId frame(std::string_view name, FrameKind kind = FrameKind::unknown);
   // The stack in which `caller` calls `frame`.
   StackId stack(StackId caller, FrameId frame) { return tables.stacks.intern(caller, frame); }
@@ -87,6 +95,8 @@ class Batch {
   [[nodiscard]] const std::set<std::string, std::less<>>& label_keys() const { return label_keys_; }
 
  private:
+  Function as_needed(Function function);
+  Frame as_needed(Frame frame);
   void add_slice(Sample slice, const Metric& metric);
   void keep(const Sample& sample, const Metric& metric);
   int64_t step_of(int64_t time_ns);

@@ -43,7 +43,7 @@ void Collector::add(const Batch& batch, SelectedRows& selected, Source& source) 
   TableMap map(batch.tables, profile_.tables);
   selected.threads.copy_all([&](ThreadId thread) { return map.thread(thread); });
   selected.label_sets.copy_all([&](LabelSetId set) { return map.labels(set); });
-  selected.stacks.merge_into(profile_.tables.stacks, map);
+  selected.stacks.merge_into(profile_.tables);
   greatest_depth_ = std::max(greatest_depth_, selected.stacks.greatest_depth());
 
   std::vector<MetricLink> links;

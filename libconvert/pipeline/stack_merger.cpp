@@ -9,7 +9,7 @@ namespace profconv {
 namespace {
 
 constexpr uint32_t most_generations = 255;  // Later ones are looked for as they are appended.
-constexpr size_t branches_per_slice = 512;
+constexpr size_t branches_per_slice = 256;
 
 }  // namespace
 
@@ -21,7 +21,7 @@ struct StackMerger::Listed {
 };
 
 StackMerger::StackMerger(const Tables& from, std::span<Sample> samples)
-    : frames_(from.frames.size()) {
+    : frames_(from) {
   PodVector<Listed> listed;
   listed.resize(from.stacks.size(), {});
   node_frames_.reserve(from.stacks.size());
@@ -41,6 +41,7 @@ StackMerger::StackMerger(const Tables& from, std::span<Sample> samples)
     }
     samples[i].stack = id_at<StackId>(listed[stack].node);
   }
+  frames_.list_names();
 }
 
 void StackMerger::add_branch(const StackTable& stacks, StackId tip, std::span<Listed> listed) {
@@ -64,21 +65,21 @@ void StackMerger::add_branch(const StackTable& stacks, StackId tip, std::span<Li
   greatest_depth_ = std::max<size_t>(greatest_depth_, last.depth);
 }
 
-void StackMerger::merge_into(StackTable& to, TableMap& map) {
-  frames_.copy_all([&](FrameId frame) { return map.copy_frame(frame); });
+void StackMerger::merge_into(Tables& to) {
+  frames_.merge_into(to);
   merged_.resize(node_frames_.size());
   share_in_slices(node_frames_.size(), size_t{1} << 16U, [&](size_t begin, size_t end) {
     for (size_t node = begin; node < end; ++node) {
-      node_frames_[node] = frames_.copy_of(node_frames_[node]);
+      node_frames_[node] = frames_.merged(node_frames_[node]);
       merged_[node] = StackId::root;
     }
   });
   for (const std::span<const uint32_t> generation : generations_) {
     share_in_slices(generation.size(), branches_per_slice, [&](size_t begin, size_t end) {
-      find_known_parts(to, generation.subspan(begin, end - begin));
+      find_known_parts(to.stacks, generation.subspan(begin, end - begin));
     });
   }
-  append_new_parts(to);
+  append_new_parts(to.stacks);
 }
 
 void StackMerger::find_known_parts(const StackTable& to, std::span<const uint32_t> branch_numbers) {
@@ -92,22 +93,19 @@ void StackMerger::find_known_parts(const StackTable& to, std::span<const uint32_
   }
   rooted.resize(kept);
   PathGroup<StackId, FrameId> paths;
-  for (size_t start = 0; start < rooted.size(); start += paths.good_size) {
-    const auto group =
-        std::span(rooted).subspan(start, std::min(paths.good_size, rooted.size() - start));
-    for (const Branch* branch : group) {
-      std::copy(&node_frames_[branch->first], node_frames_.data() + branch->end,
-                paths.add(merged_[branch->parent], branch->end - branch->first));
-    }
-    paths.find(to, [&](size_t number, StackId stack, size_t found) {
-      if (found == 0) return;
-      Branch& branch = *group[number];
-      branch.first += static_cast<uint32_t>(found);
-      branch.parent = branch.first - 1;
-      for (uint32_t node = branch.parent; found > 0; --found, stack = to.parent_of(stack))
-        merged_[node--] = stack;
-    });
+  for (const Branch* branch : rooted) prefetch(&node_frames_[branch->first]);
+  for (const Branch* branch : rooted) {
+    std::copy(&node_frames_[branch->first], node_frames_.data() + branch->end,
+              paths.add(merged_[branch->parent], branch->end - branch->first));
   }
+  paths.find(to, [&](size_t number, StackId stack, size_t found) {
+    if (found == 0) return;
+    Branch& branch = *rooted[number];
+    branch.first += static_cast<uint32_t>(found);
+    branch.parent = branch.first - 1;
+    for (uint32_t node = branch.parent; found > 0; --found, stack = to.parent_of(stack))
+      merged_[node--] = stack;
+  });
 }
 
 void StackMerger::append_new_parts(StackTable& to) {

@@ -12,9 +12,8 @@
 #include <span>
 #include <vector>
 
-#include "libconvert/model/first_uses.h"
 #include "libconvert/model/sample.h"
-#include "libconvert/model/table_map.h"
+#include "libconvert/pipeline/frame_merger.h"
 
 namespace profconv {
 
@@ -23,8 +22,8 @@ class StackMerger {
   // Step 1. Replaces each sample's stack with a stand-in, and has no more need of `from.stacks`.
   StackMerger(const Tables& from, std::span<Sample> samples);
 
-  // Steps 2 and 3. `map` is for the frames.
-  void merge_into(StackTable& to, TableMap& map);
+  // Steps 2 and 3.
+  void merge_into(Tables& to);
   [[nodiscard]] StackId merged(StackId stand_in) const { return merged_[index_of(stand_in)]; }
 
   // The most frames in one stack. It stops counting past `max_stack_frames`.
@@ -43,7 +42,7 @@ class StackMerger {
   void find_known_parts(const StackTable& to, std::span<const uint32_t> branch_numbers);
   void append_new_parts(StackTable& to);
 
-  FirstUses<FrameId> frames_;
+  FrameMerger frames_;
   PodVector<Branch> branches_;
   // A branch's generation is one more than that of the branch that it grows from. So the branches
   // of one generation can be looked for side by side.

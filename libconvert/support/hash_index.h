@@ -2,6 +2,7 @@
 // each key is stored once and the array keeps the order of first use, which makes output stable.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -67,6 +68,12 @@ class HashIndex {
   // A hint that this hash will soon be looked for.
   void prefetch(uint64_t hash) const {
     profconv::prefetch(&slots_[tag_of(hash) & (slots_.size() - 1)]);
+  }
+
+  // The position that a search for this hash tries first, or `last` if that is lower. It takes no
+  // branch, so in a loop of such calls the cache misses overlap.
+  [[nodiscard]] size_t guess(uint64_t hash, size_t last) const {
+    return std::min<size_t>(slots_[tag_of(hash) & (slots_.size() - 1)].position, last);
   }
 
  private:

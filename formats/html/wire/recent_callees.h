@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "libconvert/support/prefetch.h"
+
 namespace profconv::html {
 
 class RecentCallees {
@@ -22,6 +24,8 @@ class RecentCallees {
     const uint32_t rank = move_to_front(caller, callee);
     return rank < kept_ ? rank : kept_ - 1 + number_of();
   }
+
+  void prefetch(uint32_t caller) const { profconv::prefetch(&latest_[size_t{caller} * kept_]); }
 
   // 0 for a rank that no callee has yet.
   uint32_t decode(uint32_t caller, uint32_t code) {

@@ -23,6 +23,29 @@ void Pool::add_all(Cursor& record, const Type& type, size_t count) {
   index_from(first);
 }
 
+inline void Pool::prefetch_key(uint64_t key) const {
+  if (key < by_small_key_.size()) {
+    prefetch(&by_small_key_[key]);
+  } else {
+    index_.prefetch(hash_step(0, key));
+  }
+}
+
+std::vector<uint32_t> Pool::find_all(std::span<const uint64_t> keys) const {
+  std::vector<uint32_t> positions;
+  if (entries_.empty()) return positions;
+  positions.reserve(keys.size());
+  for (const uint64_t key : keys) {
+    const size_t guess = key < by_small_key_.size() ? std::min(by_small_key_[key], size() - 1)
+                                                    : index_.guess(hash_step(0, key), size() - 1);
+    prefetch(&entries_[guess]);
+  }
+  for (const uint64_t key : keys) {
+    if (const uint32_t position = find(key); position != absent) positions.push_back(position);
+  }
+  return positions;
+}
+
 // Apart from the reading, so that the index's cache misses can overlap.
 void Pool::index_from(size_t first) {
   constexpr size_t ahead = 16;
@@ -87,6 +110,19 @@ bool Pools::has_text(const Type& type, std::string_view text) const {
 Value Pools::value_of(const Field& field, Cursor cursor) const {
   if (field.array) return {};
   return field.pooled ? find(*field.type, cursor.varint()) : Value(*this, *field.type, cursor.at());
+}
+
+std::vector<Value> Pools::prefetch_values(const Type& type,
+                                          std::span<const uint32_t> positions) const {
+  std::vector<Value> values;
+  values.reserve(positions.size());
+  for (const uint32_t position : positions) {
+    const char* value = of(type).value_at(position);
+    prefetch(value);
+    prefetch(value + 48);  // Within the chunk's padding.
+    values.emplace_back(*this, type, value);
+  }
+  return values;
 }
 
 void Pools::count_long_read(size_t bytes) const {

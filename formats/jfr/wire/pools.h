@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,15 +33,9 @@ class Pool {
   [[nodiscard]] uint64_t key_at(uint32_t position) const { return entries_[position].key; }
   [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(entries_.size()); }
 
-  // Hints, for the three steps from a key to its bytes.
-  void prefetch_key(uint64_t key) const {
-    if (key < by_small_key_.size()) {
-      prefetch(&by_small_key_[key]);
-    } else {
-      index_.prefetch(hash_step(0, key));
-    }
-  }
-  void prefetch_entry(uint32_t position) const { prefetch(&entries_[position]); }
+  // The positions of those keys that it has. Faster than one by one, as the cache misses overlap.
+  [[nodiscard]] std::vector<uint32_t> find_all(std::span<const uint64_t> keys) const;
+  // A hint that all of a long value will be read.
   void prefetch_value(uint32_t position) const;
 
  private:
@@ -49,6 +44,7 @@ class Pool {
     const char* value;
   };
 
+  void prefetch_key(uint64_t key) const;
   void index_from(size_t first);
   bool index(uint64_t key, uint32_t position);
 
@@ -108,6 +104,9 @@ class Pools {
   [[nodiscard]] bool has_text(const Type& type, std::string_view text) const;
   // The value of a field at which `cursor` stands.
   [[nodiscard]] Value value_of(const Field& field, Cursor cursor) const;
+  // The constants at these positions, with a hint that their first bytes will be read.
+  [[nodiscard]] std::vector<Value> prefetch_values(const Type& type,
+                                                   std::span<const uint32_t> positions) const;
   [[nodiscard]] const char* end() const { return chunk_.data() + chunk_.size(); }
 
   // Counts long reads against `max_rereads`, as a few bytes can refer to a huge constant.

@@ -62,17 +62,17 @@ class EventDecoder {
   void flush() {
     if (waiting_ == 0) return;
     if (!sites_) sites_.emplace(chunk_, first_pass_.spans, batch_);
-    if (sites_->take_new_stacks() * 8 > block_events) {
-      std::array<uint64_t, block_events> keys{};
-      for (size_t i = 0; i < waiting_; ++i) keys[i] = block_[i].fields[Role::stack];
-      sites_->read_stacks_ahead({keys.data(), waiting_});
-    }
-    for (const PendingEvent& event : std::span(block_.data(), std::exchange(waiting_, 0))) {
+    const size_t count = std::exchange(waiting_, 0);
+    for (size_t i = 0; i < count; ++i)
+      site_keys_[i] = SiteReader::keys_of(*block_[i].plan, block_[i].fields);
+    sites_->look_ahead({site_keys_.data(), count});
+    for (size_t i = 0; i < count; ++i) {
+      const PendingEvent& event = block_[i];
       try {
         if (context_type_ == nullptr) {
-          add_event(event);
+          add_event(event, sites_->site(*event.plan, site_keys_[i]));
         } else {
-          add_own(event);
+          add_own(event, site_keys_[i]);
         }
       } catch (const Damage& damage) {
         leave_out(event, damage);
@@ -127,9 +127,8 @@ class EventDecoder {
            event.time_ns;
   }
 
-  [[gnu::always_inline]] void add_event(const PendingEvent& event) {
-    EventPlan& plan = *event.plan;
-    Site& site = sites_->site(plan, event.fields);
+  [[gnu::always_inline]] void add_event(const PendingEvent& event, Site& site) {
+    const EventPlan& plan = *event.plan;
     const EventPlan::Route& route = site.route;
     const bool has_leaked =
         route.leak && first_pass_.leaks.contains(chunk_.file_offset_of(event.at));
@@ -237,7 +236,7 @@ class EventDecoder {
   }
 
   // In a file of our own, the last context says what an event is.
-  void add_own(const PendingEvent& event) {
+  void add_own(const PendingEvent& event, const Site::Keys& keys) {
     EventPlan& plan = *event.plan;
     if (&plan.type() == context_type_) {
       context_ = Context{};  // If this one is damaged, the one before must not go on.
@@ -250,7 +249,7 @@ class EventDecoder {
     if (!context_->metric) return;
     const bool has_value = plan.layout().has(Role::value) || plan.layout().value_is_duration() ||
                            context_->has_weights;
-    const Site site = sites_->site_in_context(plan, event.fields);
+    const Site site = sites_->site_in_context(plan, keys);
     Sample sample = sample_of(event, site, has_value ? 0 : context_->period);
     if (site.lack != MissingConstant::none) ++lacks_[{*context_->metric, site.lack}];
     if (context_->has_weights) {
@@ -295,7 +294,7 @@ class EventDecoder {
   std::map<std::pair<MetricId, MissingConstant>, uint64_t> lacks_;  // How many samples have each.
 
   std::array<PendingEvent, block_events> block_;
-
+  std::array<Site::Keys, block_events> site_keys_;
   size_t waiting_ = 0;
 };
 

@@ -6,9 +6,18 @@
 #include "libconvert/query/named_metrics.h"
 
 namespace profconv::jfr {
+namespace {
+
+FrameKind class_kind_of(const Type& type) {
+  const bool is_large =
+      type.name == "jdk.ObjectAllocationOutsideTLAB" || type.name == "jdk.ObjectAllocationSample";
+  return is_large ? FrameKind::object_class_large : FrameKind::object_class;
+}
+
+}  // namespace
 
 EventPlan::EventPlan(const Type& type, const Chunk& chunk, const Settings& settings, Batch& batch)
-    : type_(type), batch_(batch), layout_(type) {
+    : type_(type), batch_(batch), layout_(type), class_kind_(class_kind_of(type)) {
   const auto metric = metric_of(layout_, chunk, settings, batch.needs());
   is_done_ = !metric && type.name != context_event;
   if (!metric) return;
@@ -69,12 +78,6 @@ std::optional<MetricId> EventPlan::declare(Target& target) {
     if (const auto key = batch_.label_key(field->name)) wanted_fields_.emplace_back(field, *key);
   }
   return target.id;
-}
-
-FrameKind EventPlan::class_kind() const {
-  const bool is_large =
-      type_.name == "jdk.ObjectAllocationOutsideTLAB" || type_.name == "jdk.ObjectAllocationSample";
-  return is_large ? FrameKind::object_class_large : FrameKind::object_class;
 }
 
 }  // namespace profconv::jfr

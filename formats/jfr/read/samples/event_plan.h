@@ -60,7 +60,7 @@ class EventPlan {
   [[nodiscard]] const Type& type() const { return type_; }
   [[nodiscard]] const EventLayout& layout() const { return layout_; }
   [[nodiscard]] const std::string& metric_name() const { return target_->metric.name; }
-  [[nodiscard]] FrameKind class_kind() const;
+  [[nodiscard]] FrameKind class_kind() const { return class_kind_; }
   // Each field that the query wants as a label, in the type's order, with its key.
   [[nodiscard]] const std::vector<std::pair<const Field*, StringId>>& wanted_fields() const {
     return wanted_fields_;
@@ -83,6 +83,7 @@ class EventPlan {
   std::optional<Target> wall_;
   std::optional<Target> leak_;
   std::vector<std::pair<const Field*, StringId>> wanted_fields_;
+  FrameKind class_kind_;
   bool is_done_ = false;
   bool spreads_batches_ = false;
   bool nests_ = false;

@@ -49,7 +49,7 @@ FrameReader::FrameReader(const Metadata& metadata, const Pools& pools, const Typ
       name_field_(method_type_->find("name")),
       class_field_(pooled_type(method_type_, "type") ? method_type_->find("type") : nullptr),
       descriptor_field_(method_type_->find("descriptor")),
-      recent_frames_(pools.of(*method_type_).size() * (batch.needs().detail.lines ? 4 : 2)) {
+      known_frames_(pools.of(*method_type_).size()) {
   source_type_ = metadata.find(source_type);
   if (const Type* type = metadata.find(address_type); type != nullptr && pools.of(*type).size() > 0)
     address_type_ = type;
@@ -111,10 +111,51 @@ FrameKey FrameReader::key_by_decoding(Cursor& cursor) {
   return FrameKey{index_of(read_frame(cursor))} << 8U | decoded_mark;
 }
 
-FrameId FrameReader::decode(FrameKey key) {
-  const uint64_t type = key & 0xFFU;
+void FrameReader::find_frames(std::span<const FrameKey> keys, std::span<FrameId> frames) {
+  constexpr size_t ahead = 24;
+  std::vector<size_t> unknown;
+  for (size_t i = 0; i < std::min(ahead, keys.size()); ++i) known_frames_.prefetch(keys[i]);
+  for (size_t i = 0; i < keys.size(); ++i) {
+    if (i + ahead < keys.size()) known_frames_.prefetch(keys[i + ahead]);
+    const bool is_decoded = (keys[i] & 0xFFU) == decoded_mark;
+    frames[i] = is_decoded ? id_at<FrameId>(keys[i] >> 8U) : known_frames_.find(keys[i]);
+    if (frames[i] == FrameId::none) unknown.push_back(i);
+  }
+  if (unknown.empty()) return;
+
+  std::vector<StoredFrame> stored;
+  stored.reserve(unknown.size());
+  for (const size_t i : unknown) stored.push_back(decode(keys[i]));
+  prefetch_methods(stored);
+  for (size_t number = 0; number < unknown.size(); ++number) {
+    const size_t i = unknown[number];
+    frames[i] = known_frames_.find(keys[i]);  // It may be among them twice.
+    if (frames[i] != FrameId::none) continue;
+    frames[i] = batch_.new_frame(frame(stored[number]));
+    known_frames_.add(keys[i], frames[i]);
+  }
+}
+
+// From a frame to its names there are a dozen cache misses in a row. Here those of all frames overlap.
+void FrameReader::prefetch_methods(std::span<const StoredFrame> frames) {
+  std::vector<uint64_t> keys;
+  const auto prefetch_field = [&](const std::vector<Value>& owners, const Field* field,
+                                  PoolCache<StringId>& cache) -> std::vector<Value> {
+    if (field == nullptr || !field->pooled || field->array) return {};
+    keys.clear();
+    for (const Value& owner : owners) keys.push_back(owner.cursor_at(*field).varint());
+    return cache.prefetch(pools_, *field->type, keys);
+  };
+  for (const StoredFrame& stored : frames) keys.push_back(stored.method);
+  const std::vector<Value> methods = java_methods_.prefetch(pools_, *method_type_, keys);
+  prefetch_field(methods, name_field_, method_names_);
+  const std::vector<Value> classes = prefetch_field(methods, class_field_, class_names_);
+  // The name of a class is a symbol, like that of a method.
+  if (!classes.empty()) prefetch_field(classes, class_field_->type->name_field, method_names_);
+}
+
+FrameReader::StoredFrame FrameReader::decode(FrameKey key) {
   uint64_t rest = key >> 8U;
-  if (type == decoded_mark) return id_at<FrameId>(rest);
   // A field that the key lacks reads as 0.
   const auto next_field = [&] {
     const uint64_t mask = mask_through(~rest & more_bits);
@@ -122,12 +163,12 @@ FrameId FrameReader::decode(FrameKey key) {
     rest >>= std::bit_width(mask);
     return field.value();
   };
-  return frame({next_field(), next_field(), next_field(), type});
+  return {next_field(), next_field(), next_field(), key & 0xFFU};
 }
 
 FrameId FrameReader::read_frame(Cursor& cursor) {
   if (has_usual_frames_)
-    return frame({cursor.varint(), cursor.varint(), cursor.varint(), cursor.varint()});
+    return batch_.frame(frame({cursor.varint(), cursor.varint(), cursor.varint(), cursor.varint()}));
   StoredFrame stored;
   for (const Field& field : frame_type_->fields) {
     if (!field.is_varint()) {
@@ -140,19 +181,18 @@ FrameId FrameReader::read_frame(Cursor& cursor) {
     if (field.name == "bytecodeIndex") stored.bytecode_index = number;
     if (field.name == "type") stored.type = number;
   }
-  return frame(stored);
+  return batch_.frame(frame(stored));
 }
 
-FrameId FrameReader::frame(const StoredFrame& stored) {
+Frame FrameReader::frame(const StoredFrame& stored) {
   const FrameKind kind = kind_of(stored.type);
   const bool is_native = without_tier(kind) != FrameKind::managed;
   const Method method = (is_native ? native_methods_ : java_methods_)
                             .get(pools_, *method_type_, stored.method, [&](const Value& value) {
                               return read_method(value, stored.method, is_native);
                             });
-  return batch_.frame({method.function, method.kind.value_or(kind),
-                       static_cast<int32_t>(stored.line),
-                       static_cast<int32_t>(stored.bytecode_index)});
+  return {method.function, method.kind.value_or(kind), static_cast<int32_t>(stored.line),
+          static_cast<int32_t>(stored.bytecode_index)};
 }
 
 FrameId FrameReader::method_frame(const Type& type, uint64_t key) {
@@ -211,7 +251,7 @@ FrameReader::Method FrameReader::read_method(const Value& method, uint64_t key, 
          address["address"].unsigned_number(), mapping["start"].unsigned_number(),
          mapping["end"].unsigned_number(), mapping["fileOffset"].unsigned_number()});
   }
-  const FunctionId id = batch_.function(function);
+  const FunctionId id = method ? batch_.new_function(function) : batch_.function(function);
   if (is_nameless) nameless_.insert(id);
   return {id, kind};
 }

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/jfr/read/samples/recent_ids.h"
+#include "formats/jfr/read/samples/frame_keys.h"
 #include "formats/jfr/wire/long_texts.h"
 #include "formats/jfr/wire/pool_cache.h"
 #include "libconvert/pipeline/batch.h"
@@ -16,10 +16,6 @@
 namespace profconv::jfr {
 
 inline constexpr std::string_view unknown_method_name = "[unknown]";
-
-// Stands for a frame before it is decoded: the stored bytes of the fields that the query needs, and
-// below them a byte for its type. Within a chunk, equal keys are equal frames.
-using FrameKey = uint64_t;
 
 class FrameReader {
  public:
@@ -29,14 +25,8 @@ class FrameReader {
   // Fills `keys`, callers first; the file has the leaf first. `cursor` is just past the frame
   // count.
   void read_keys(Cursor cursor, std::span<FrameKey> keys);
-  FrameId frame_of(FrameKey key) {
-    RecentIds<FrameId>::Slot& slot = recent_frames_.slot_for(key);
-    if (slot.key != key) [[unlikely]] {
-      slot = {key, decode(key)};
-    }
-    return slot.id;
-  }
-  void prefetch_frame(FrameKey key) { prefetch(&recent_frames_.slot_for(key)); }
+  // Sets each of `frames` to the frame for that one of `keys`.
+  void find_frames(std::span<const FrameKey> keys, std::span<FrameId> frames);
   // Reads one frame, and moves past it.
   FrameId read_frame(Cursor& cursor);
   // A Java method that an event names beside its stack.
@@ -63,8 +53,9 @@ class FrameReader {
   template <int NeededFields>
   size_t read_usual_keys(Cursor& cursor, std::span<FrameKey> keys);
   FrameKey key_by_decoding(Cursor& cursor);
-  FrameId decode(FrameKey key);
-  FrameId frame(const StoredFrame& stored);
+  static StoredFrame decode(FrameKey key);
+  void prefetch_methods(std::span<const StoredFrame> frames);
+  Frame frame(const StoredFrame& stored);
   FrameKind kind_of(uint64_t type_key);
   StringId text_of(const Value& method, const Field* field, PoolCache<StringId>& cache);
   Method read_method(const Value& method, uint64_t key, bool is_native);
@@ -92,7 +83,7 @@ class FrameReader {
   PoolCache<StringId> descriptors_;
   std::set<FunctionId> nameless_;
   std::array<uint8_t, 128> same_types_{};  // For each small type key, the first of its kind.
-  RecentIds<FrameId> recent_frames_;
+  KnownFrames known_frames_;
   std::vector<uint32_t> ends_;  // Of a stack's frames, from its start.
   std::string scratch_;
 };

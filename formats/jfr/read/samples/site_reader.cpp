@@ -8,21 +8,39 @@ SiteReader::SiteReader(const Chunk& chunk, const Spans& spans, Batch& batch)
       attributes_(chunk, spans, batch),
       recent_(size_t{1} << recent_site_bits) {}
 
-Site SiteReader::read(EventPlan& plan, const Site::Keys& keys) {
+void SiteReader::look_ahead(std::span<const Site::Keys> coming) {
+  if (!stacks_) return;
+  for (const Site::Keys& keys : coming) {
+    const Site& slot = slot_for(keys);
+    prefetch(&slot.keys);
+    prefetch(&slot.labels);
+  }
+  stack_keys_.resize(coming.size());
+  size_t missing = 0;
+  for (const Site::Keys& keys : coming) {
+    const Site::Keys& recent = slot_for(keys).keys;
+    stack_keys_[missing] = keys.stack;
+    missing += recent.stack != keys.stack ? 1 : 0;
+  }
+  if (missing > 0) stacks_->read_ahead({stack_keys_.data(), missing});
+}
+
+void SiteReader::read(EventPlan& plan, const Site::Keys& keys, Site& site) {
   AttributeReader::State state;
   if (plan.layout().has(Role::state))
     state = attributes_.state(checked(plan, Role::state), keys.state);
-  Site site{.keys = keys,
-            .route = plan.route(state.means_wall, keys.stack != 0),
-            .state_label = state.label};
-  if (!site.route.metric && !site.route.leak) return site;
+  site = {.keys = keys,
+          .route = plan.route(state.means_wall, keys.stack != 0),
+          .state_label = state.label};
+  if (!site.route.metric && !site.route.leak) return;
+  site.keys.plan = nullptr;  // If one of these throws, it must not pass for a whole site.
   locate(plan, site);
   relabel(site, TagListId::none);
-  return site;
+  site.keys.plan = &plan;
 }
 
-Site SiteReader::site_in_context(EventPlan& plan, const EventFields& fields) {
-  Site site{.keys = keys_of(plan, fields), .route = {}};
+Site SiteReader::site_in_context(EventPlan& plan, const Site::Keys& keys) {
+  Site site{.keys = keys, .route = {}};
   locate(plan, site);
   return site;
 }
@@ -55,7 +73,7 @@ void SiteReader::add_class(const EventPlan& plan, Site& site) {
   const auto found = attributes_.object_class(checked(plan, Role::leaf), site.keys.leaf);
   if (found.is_lost) site.lack = MissingConstant::name;
   if (found.function == FunctionId::none) return;
-  site.stack = batch_.stack(site.stack, batch_.frame({found.function, plan.class_kind()}));
+  site.stack = stacks_->with_leaf(site.keys.stack, batch_.frame({found.function, plan.class_kind()}));
   site.class_label = found.label;
 }
 

@@ -43,18 +43,23 @@ class SiteReader {
  public:
   SiteReader(const Chunk& chunk, const Spans& spans, Batch& batch);
 
+  static Site::Keys keys_of(const EventPlan& plan, const EventFields& fields) {
+    return {&plan, fields[Role::thread], fields[Role::stack], fields[Role::state],
+            fields[Role::leaf]};
+  }
+
+  // Prepares for these sites. Their cache misses then overlap, and their stacks are read together.
+  void look_ahead(std::span<const Site::Keys> coming);
+
   // Valid until the next call. Throws `Damage`.
-  Site& site(EventPlan& plan, const EventFields& fields) {
-    const Site::Keys keys = keys_of(plan, fields);
-    const uint64_t mixed =
-        keys.stack + (keys.thread << 23U) + ((keys.leaf + keys.state) << 41U) + plan.type().index;
-    Site& recent = recent_[hash_step(0, mixed) * golden_ratio >> (64 - recent_site_bits)];
-    if (recent.keys != keys) recent = read(plan, keys);
+  Site& site(EventPlan& plan, const Site::Keys& keys) {
+    Site& recent = slot_for(keys);
+    if (recent.keys != keys) read(plan, keys, recent);
     return recent;
   }
 
   // The same for an event whose metric and labels a context gives.
-  Site site_in_context(EventPlan& plan, const EventFields& fields);
+  Site site_in_context(EventPlan& plan, const Site::Keys& keys);
 
   LabelSetId labels_at(Site& site, int64_t time_ns) {
     const TagListId tags =
@@ -63,23 +68,18 @@ class SiteReader {
     return site.labels;
   }
 
-  void read_stacks_ahead(std::span<const uint64_t> keys) {
-    if (stacks_) stacks_->read_ahead(keys);
-  }
-  // How many stacks were read for the first time since this was last asked.
-  size_t take_new_stacks() { return stacks_ ? stacks_->take_read_count() : 0; }
-
   [[nodiscard]] AttributeReader& attributes() { return attributes_; }
 
  private:
   static constexpr unsigned recent_site_bits = 11;
 
-  static Site::Keys keys_of(const EventPlan& plan, const EventFields& fields) {
-    return {&plan, fields[Role::thread], fields[Role::stack], fields[Role::state],
-            fields[Role::leaf]};
+  Site& slot_for(const Site::Keys& keys) {
+    const uint64_t mixed = keys.stack + (keys.thread << 23U) + ((keys.leaf + keys.state) << 41U) +
+                           keys.plan->type().index;
+    return recent_[hash_step(0, mixed) * golden_ratio >> (64 - recent_site_bits)];
   }
 
-  Site read(EventPlan& plan, const Site::Keys& keys);
+  void read(EventPlan& plan, const Site::Keys& keys, Site& site);
   void locate(const EventPlan& plan, Site& site);
   void add_callee(const EventPlan& plan, Site& site);
   void add_class(const EventPlan& plan, Site& site);
@@ -93,6 +93,7 @@ class SiteReader {
   std::array<const Type*, static_cast<size_t>(Role::none)> role_types_{};
 
   std::vector<Site> recent_;
+  std::vector<uint64_t> stack_keys_;
 };
 
 }  // namespace profconv::jfr

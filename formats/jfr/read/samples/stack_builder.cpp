@@ -38,11 +38,14 @@ void StackBuilder::add(StackId root, Cursor cursor, size_t depth) {
 
 std::span<const StackId> StackBuilder::build() {
   for (Stack& stack : group_) take_shortcut(stack);
+  // The keys below the shortcuts are moved together.
+  size_t unknown = 0;
   for (const Stack& stack : group_) {
-    FrameId* path = paths_.add(stack.start, stack.depth - stack.known_depth);
     for (size_t level = stack.known_depth; level < stack.depth; ++level)
-      *path++ = frames_.frame_of(keys_[stack.first_key + level]);
+      keys_[unknown++] = keys_[stack.first_key + level];
+    paths_.add(stack.start, stack.depth - stack.known_depth);
   }
+  frames_.find_frames({keys_.data(), unknown}, paths_.items());
   paths_.intern(stacks_, [&](size_t number, StackId leaf) {
     built_.push_back(leaf);
     leave_shortcuts(group_[number], leaf);
@@ -60,8 +63,6 @@ void StackBuilder::take_shortcut(Stack& stack) {
     break;
   }
   stacks_.prefetch(stack.start);
-  for (size_t level = stack.known_depth; level < stack.depth; ++level)
-    frames_.prefetch_frame(keys_[stack.first_key + level]);
 }
 
 void StackBuilder::leave_shortcuts(const Stack& stack, StackId leaf) {

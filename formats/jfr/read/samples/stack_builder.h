@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "formats/jfr/read/samples/frame_reader.h"
+#include "formats/jfr/read/samples/recent_ids.h"
 #include "libconvert/model/path_group.h"
 
 namespace profconv::jfr {

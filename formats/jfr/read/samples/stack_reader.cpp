@@ -25,17 +25,25 @@ StackReader::StackReader(const Metadata& metadata, const Pools& pools, const Typ
       frames_(metadata, pools, type, batch),
       has_usual_fields_(is_usual_trace(type)),
       builder_(frames_, batch.tables.stacks, pool_.size()) {
-  stacks_.resize(pool_.size(), StackId::root);
+  stacks_.resize(pool_.size(), {});
 }
 
 std::optional<StackId> StackReader::stack(uint64_t key) {
   const uint32_t position = pool_.find(key);
   if (position == Pool::absent) return key == 0 ? std::optional(batch_.no_stack()) : std::nullopt;
-  if (stacks_[position] == StackId::root) {
+  if (stacks_[position].id == StackId::root) {
     wanted_.assign(1, position);
     read_wanted();
   }
-  return stacks_[position];
+  return stacks_[position].id;
+}
+
+StackId StackReader::with_leaf(uint64_t key, FrameId leaf) {
+  const uint32_t position = pool_.find(key);
+  if (position == Pool::absent) return batch_.stack(batch_.no_stack(), leaf);
+  KnownStack& known = stacks_[position];
+  if (known.leaf != leaf) known = {known.id, leaf, batch_.stack(known.id, leaf)};
+  return known.with_leaf;
 }
 
 FrameId StackReader::callee(uint64_t stack_key, const Type& method_type, uint64_t method_key) {
@@ -57,16 +65,10 @@ bool StackReader::lacks_name(StackId stack) {
 }
 
 void StackReader::read_ahead(std::span<const uint64_t> keys) {
-  for (const uint64_t key : keys) pool_.prefetch_key(key);
-  wanted_.clear();
-  for (const uint64_t key : keys) {
-    const uint32_t position = pool_.find(key);
-    if (position == Pool::absent) continue;
-    wanted_.push_back(position);
-    pool_.prefetch_entry(position);
-    prefetch(&stacks_[position]);
-  }
-  std::erase_if(wanted_, [&](uint32_t position) { return stacks_[position] != StackId::root; });
+  wanted_ = pool_.find_all(keys);
+  for (const uint32_t position : wanted_) prefetch(&stacks_[position]);
+  std::erase_if(wanted_, [&](uint32_t position) { return stacks_[position].id != StackId::root; });
+  if (wanted_.empty()) return;
   try {
     read_wanted();
   } catch (const Damage&) {
@@ -83,12 +85,11 @@ void StackReader::read_wanted() {
     if (i >= ahead) add_stack(wanted_[i - ahead]);
   }
   const std::span<const StackId> built = builder_.build();
-  for (size_t i = 0; i < built.size(); ++i) stacks_[wanted_[i]] = built[i];
+  for (size_t i = 0; i < built.size(); ++i) stacks_[wanted_[i]].id = built[i];
   if (frames_.has_addresses()) {
     for (const uint32_t position : wanted_)
-      stacks_[position] = late_names_.named(stacks_[position]);
+      stacks_[position].id = late_names_.named(stacks_[position].id);
   }
-  read_count_ += wanted_.size();
 }
 
 void StackReader::add_stack(uint32_t position) {

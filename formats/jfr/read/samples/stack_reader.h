@@ -3,7 +3,6 @@
 
 #include <optional>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "formats/jfr/read/samples/frame_reader.h"
@@ -20,6 +19,9 @@ class StackReader {
   // Nothing if the key names a stack that the chunk lacks.
   std::optional<StackId> stack(uint64_t key);
 
+  // That stack, or `[no stack]`, with one more frame. Call `stack` first.
+  StackId with_leaf(uint64_t key, FrameId leaf);
+
   // Reads the stacks that will soon be asked for. They are scattered over a large chunk, and
   // reading them together lets their cache misses overlap.
   void read_ahead(std::span<const uint64_t> keys);
@@ -30,9 +32,14 @@ class StackReader {
   // Whether the chunk lacks the name of a frame in it.
   bool lacks_name(StackId stack);
 
-  size_t take_read_count() { return std::exchange(read_count_, 0); }
-
  private:
+  struct KnownStack {
+    StackId id;  // The root stands for "not yet".
+    // What `with_leaf` last gave. A stack mostly allocates one class, and this saves a search.
+    FrameId leaf;
+    StackId with_leaf;
+  };
+
   void read_wanted();
   void add_stack(uint32_t position);
 
@@ -44,11 +51,10 @@ class StackReader {
   FrameReader frames_;
   bool has_usual_fields_;
 
-  PodVector<StackId> stacks_;  // By position in the pool; the root stands for "not yet".
+  PodVector<KnownStack> stacks_;  // By position in the pool.
   std::vector<uint32_t> wanted_;
   StackBuilder builder_;
   LateNames late_names_{batch_};
-  size_t read_count_ = 0;
   std::vector<bool> lacks_name_{false};  // By stack, as far as it was asked for.
 };
 
