@@ -19,11 +19,14 @@ static_assert(max_line_bytes < max_record_bytes, "what is written must read back
 
 // The text of each frame in use. The format has no escapes, so separators in a name are replaced.
 std::vector<std::string> frame_texts(const Tables& tables, bool annotate) {
+  std::vector<uint8_t> is_used(tables.frames.size());
+  for (size_t i = 1; i < tables.stacks.size(); ++i)
+    is_used[index_of(tables.stacks.last_of(id_at<StackId>(i)))] = 1;
   std::vector<std::string> texts(tables.frames.size());
-  for (size_t i = 1; i < tables.stacks.size(); ++i) {
-    const FrameId id = tables.stacks.last_of(id_at<StackId>(i));
-    std::string& text = texts[index_of(id)];
-    if (!text.empty()) continue;
+  for (size_t i = 1; i < texts.size(); ++i) {
+    if (is_used[i] == 0) continue;
+    const auto id = id_at<FrameId>(i);
+    std::string& text = texts[i];
     text = tables.name_of(tables.frames[id].function);
     std::replace(text.begin(), text.end(), ';', ':');
     std::replace_if(
@@ -86,6 +89,9 @@ void visit_sorted(const StackTable& stacks, const std::vector<std::string>& text
   const auto text_of = [&](StackId stack) -> const std::string& {
     return texts[index_of(stacks.last_of(stack))];
   };
+  std::vector<uint32_t> text_sizes;  // Unlike the texts, these fit the processor's cache.
+  text_sizes.reserve(texts.size());
+  for (const std::string& text : texts) text_sizes.push_back(static_cast<uint32_t>(text.size()));
   std::vector<std::pair<StackId, size_t>> pending{{StackId::root, 0}};
   while (!pending.empty()) {
     const auto [stack, length] = pending.back();
@@ -94,7 +100,8 @@ void visit_sorted(const StackTable& stacks, const std::vector<std::string>& text
     const auto first = static_cast<ptrdiff_t>(pending.size());
     for (StackId callee = first_callee[index_of(stack)]; callee != StackId::root;
          callee = next_sibling[index_of(callee)]) {
-      pending.emplace_back(callee, length + text_of(callee).size() + 1);
+      pending.emplace_back(callee, length + text_sizes[index_of(stacks.last_of(callee))] + 1);
+      prefetch(&first_callee[index_of(callee)]);
     }
     if (pending.end() - pending.begin() < first + 2) continue;
     std::sort(pending.begin() + first, pending.end(),
@@ -107,6 +114,8 @@ class StackText {
  public:
   StackText(const StackTable& stacks, const std::vector<std::string>& frame_texts)
       : path_(stacks), frame_texts_(frame_texts) {}
+
+  void prefetch(StackId stack) const { path_.prefetch(stack); }
 
   // Valid until the next call.
   std::string_view of(StackId stack) {
@@ -184,6 +193,7 @@ void write(const Profile& profile, const WriteOptions& options, Output& output,
 
   output.write_blocks(options.jobs, blocks.size(), [&](size_t block, std::string& text) {
     StackText stack_text(stacks, texts);
+    for (const StackId stack : blocks[block]) stack_text.prefetch(stack);
     for (const StackId stack : blocks[block]) {
       const std::string_view frames = stack_text.of(stack);
       if (reads_as_junk(frames)) text += ';';

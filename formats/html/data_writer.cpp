@@ -1,8 +1,5 @@
 #include "formats/html/data_writer.h"
 
-#include <atomic>
-#include <optional>
-
 #include "formats/html/activity_columns.h"
 #include "formats/html/call_graph_columns.h"
 #include "formats/html/cell_encoder.h"
@@ -28,17 +25,18 @@ class DataWriter {
   }
 
   void write(Output& output) {
-    profile_.samples.for_each_block([&](std::span<const Sample> samples) {
-      unencoded_ = samples;
-      encode_activity();
-      queue_.write(jobs_, output, [&] { return encode_slice(); });
+    std::vector<PageColumn> activity;
+    run_in_order(jobs_, 2, [&](size_t job) -> Finish {
+      if (job == 0) write_samples(output);
+      if (job == 1)
+        activity = activity_columns(profile_, options_, profile_.samples.size(), diagnostics_);
+      return nullptr;
     });
-    encode_activity();
     for (PageColumn* column : columns_) queue_.take_from(*column);
     PageColumn header("header");
     header.add_text(header_json(profile_, options_, {tree_.node_count(), cells_.cell_counts()}));
     queue_.take_from(header);
-    for (PageColumn& column : *activity_) queue_.take_from(column);
+    for (PageColumn& column : activity) queue_.take_from(column);
     for (PageColumn& column : call_graph_columns(profile_)) queue_.take_from(column);
     queue_.write(jobs_, output, [] { return false; });
   }
@@ -47,6 +45,13 @@ class DataWriter {
   static constexpr size_t worth_a_thread = 10'000;
   static constexpr size_t slice_samples = 8192;
   static constexpr size_t least_block_bytes = size_t{96} << 10U;  // Smaller ones compress worse.
+
+  void write_samples(Output& output) {
+    profile_.samples.for_each_block([&](std::span<const Sample> samples) {
+      unencoded_ = samples;
+      queue_.write(jobs_, output, [&] { return encode_slice(); });
+    });
+  }
 
   // False if no sample was left.
   bool encode_slice() {
@@ -58,21 +63,6 @@ class DataWriter {
     return !slice.empty();
   }
 
-  // Only the first call does it. A second thread encodes samples for as long as that takes.
-  void encode_activity() {
-    if (activity_) return;
-    std::atomic<bool> is_done = false;
-    run_in_order(jobs_, 2, [&](size_t job) -> Finish {
-      if (job == 0) {
-        activity_ = activity_columns(profile_, options_, profile_.samples.size(), diagnostics_);
-        is_done = true;
-      }
-      while (!is_done && encode_slice()) {
-      }
-      return nullptr;
-    });
-  }
-
   const Profile& profile_;
   const WriteOptions& options_;
   Diagnostics& diagnostics_;
@@ -80,7 +70,6 @@ class DataWriter {
   TreeEncoder tree_;
   CellEncoder cells_;
   std::vector<PageColumn*> columns_;
-  std::optional<std::vector<PageColumn>> activity_;
   std::span<const Sample> unencoded_;
   BlockQueue queue_;
 };

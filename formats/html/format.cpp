@@ -31,7 +31,7 @@ Format format() {
                      .threads = true,
                      .all_labels = true,
                      .lines = true,
-                     .activity = ActivityDetail::standard},
+                     .activity = ActivityDetail::for_page},
           .write = write};
 }
 

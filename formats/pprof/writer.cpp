@@ -53,7 +53,7 @@ class PprofWriter {
       if (i + 2 * ahead < order.size()) {
         prefetch(&samples[order[i + 2 * ahead]].stack);
         prefetch(&samples[order[i + 2 * ahead]].count);
-        profile_.tables.stacks.prefetch(samples[order[i + ahead]].stack);
+        packer.prefetch(samples[order[i + ahead]].stack);
       }
       const Sample& sample = samples[order[i]];
       values.clear();

@@ -10,9 +10,15 @@ std::vector<uint32_t> in_tree_order(std::span<const Sample> samples, const Stack
   PodVector<uint32_t> places;
   places.resize(stacks.size(), 0);
   for (const Sample& sample : samples) ++places[index_of(sample.stack)];
-  for (size_t at = stacks.size() - 1; at > 0; --at) places[parent(at)] += places[at];
+  // Most stacks follow their parent, but the others are a cache miss each.
+  constexpr size_t ahead = 128;
+  for (size_t at = stacks.size() - 1; at > 0; --at) {
+    if (at > ahead) prefetch(&places[parent(at - ahead)]);
+    places[parent(at)] += places[at];
+  }
   places[0] = 0;
   for (size_t at = 1; at < stacks.size(); ++at) {
+    if (at + ahead < stacks.size()) prefetch(&places[parent(at + ahead)]);
     uint32_t& next = places[parent(at)];
     next += std::exchange(places[at], next);
   }

@@ -2,6 +2,7 @@
 // the one before, so only the rest has to be looked up and encoded.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,12 @@ class StackPath {
 
   // Gives the number of frames, from the root, that `stack` shares with the previous one.
   size_t move_to(StackId stack);
+
+  // A hint that it will soon move there. The stack's nearest callers are mostly stored before it.
+  void prefetch(StackId stack) const {
+    for (const uint32_t before : {0U, 8U, 16U})
+      stacks_.prefetch(id_at<StackId>(index_of(stack) - std::min(index_of(stack), before)));
+  }
 
   [[nodiscard]] size_t depth() const { return path_.size(); }
   [[nodiscard]] FrameId frame_at(size_t level) const { return stacks_.last_of(path_[level]); }

@@ -43,6 +43,8 @@ class ActivityBuilder::Sink : public EventSink {
     state = {.name = type.name,
              .meaning = meaning_of_type(type),
              .seen = {.has_duration = type.has_duration}};
+    if (state.meaning.episode && is_unused(state.meaning.episode->kind))
+      state.meaning.episode = {};
     for (const CounterMeaning& counter : state.meaning.counters)
       state.counters.push_back({.kind = counter.kind, .name = name_of(counter)});
     return counts_events() || !state.meaning.empty();
@@ -102,6 +104,12 @@ class ActivityBuilder::Sink : public EventSink {
 
   static bool stops_all_threads(EpisodeKind kind) {
     return kind == EpisodeKind::gc_pause || kind == EpisodeKind::safepoint;
+  }
+
+  [[nodiscard]] bool is_unused(EpisodeKind kind) const {
+    const Needs& needs = builder_.needs_;
+    return needs.detail.activity == ActivityDetail::for_page && !needs.metric.empty() &&
+           (kind == EpisodeKind::exception || kind == EpisodeKind::old_object);
   }
 
   [[nodiscard]] bool counts_events() const {

@@ -29,7 +29,13 @@ enum class NameDetail {
 };
 
 // Whether to gather `Profile::activity`.
-enum class ActivityDetail { none, standard, with_event_counts };
+enum class ActivityDetail {
+  none,
+  // If a metric is named, a page has no findings. What only they use is then left out.
+  for_page,
+  standard,
+  with_event_counts,
+};
 
 struct Detail {
   bool all_metrics = false;  // Several metrics, where none was asked for.

@@ -27,7 +27,18 @@ constexpr auto runtime_place_parts = std::to_array<std::string_view>(
      "libjava.", "libnio.",  "libnet.",       "libzip.",    "libasyncProfiler", "libpython",
      "node:",    "<frozen ", "/usr/include/", "/go/src/"});
 
+bool is_runtime_name(std::string name) {
+  std::ranges::replace(name, '/', '.');
+  // perf's map files spell a Java class as `Ljava/lang/String;`.
+  if (name.starts_with('L') && name.find(';') != npos) name.erase(0, 1);
+  // The glue that the JVM generates for a lambda only calls the code that was written.
+  return name.find("$$Lambda") != npos ||
+         std::ranges::any_of(runtime_name_starts,
+                             [&](std::string_view start) { return name.starts_with(start); });
+}
+
 bool is_runtime_place(std::string_view place) {
+  if (place.empty()) return false;
   if (place.find("/lib/python") != npos) return place.find("-packages/") == npos;
   return std::ranges::any_of(runtime_place_parts,
                              [&](std::string_view part) { return place.find(part) != npos; });
@@ -40,18 +51,10 @@ bool is_own_code(const Tables& tables, FrameId frame) {
   if (kind == FrameKind::kernel || kind == FrameKind::object_class || kind == FrameKind::synthetic)
     return false;
   const Function function = tables.functions[tables.frames[frame].function];
-  std::string name = tables.name_of(tables.frames[frame].function);
-  if (is_runtime_place(tables.strings[function.module]) ||
-      is_runtime_place(tables.strings[function.file]) || is_runtime_place(name)) {
-    return false;
-  }
-  std::ranges::replace(name, '/', '.');
-  // perf's map files spell a Java class as `Ljava/lang/String;`.
-  if (name.starts_with('L') && name.find(';') != npos) name.erase(0, 1);
-  // The glue that the JVM generates for a lambda only calls the code that was written.
-  return name.find("$$Lambda") == npos &&
-         std::ranges::none_of(runtime_name_starts,
-                              [&](std::string_view start) { return name.starts_with(start); });
+  const std::string name = tables.name_of(tables.frames[frame].function);
+  return !is_runtime_name(name) && !is_runtime_place(name) &&
+         !is_runtime_place(tables.strings[function.module]) &&
+         !is_runtime_place(tables.strings[function.file]);
 }
 
 FrameId innermost_own_frame(const Tables& tables, StackId stack) {

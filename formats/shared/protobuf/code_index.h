@@ -57,6 +57,7 @@ class CodeIndex {
     explicit Packer(const CodeIndex& code) : code_(code), path_(code.stacks_) {}
     // Valid until the next call, which is quickest for a stack close to this one.
     std::string_view pack(StackId stack);
+    void prefetch(StackId stack) const { path_.prefetch(stack); }
 
    private:
     std::string_view pack_joined(StackId stack);
