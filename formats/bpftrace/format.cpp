@@ -194,9 +194,8 @@ class BpftraceParser {
       if (line > 0) text = text.substr(0, at);
     }
     const std::string_view name = without_offset(text);
-    key_.add_frame({.name = batch_.string(unescape_rust_name(name)),
-                    .module = batch_.string(module),
-                    .file = batch_.string(line > 0 ? file : "")},
+    key_.add_frame(unescape_rust_name(name),
+                   {.module = batch_.string(module), .file = batch_.string(line > 0 ? file : "")},
                    line, is_kernel_entry(name));
   }
 

@@ -153,9 +153,8 @@ class DtraceParser {
     const std::string_view module = tick == npos ? "" : text.substr(0, tick);
     std::string_view name = without_offset(text.substr(tick + 1));
     if (name.starts_with("0x") || name.empty()) name = text;  // An address means little alone.
-    key_.add_frame(
-        {.name = batch_.string(unescape_rust_name(name)), .module = batch_.string(module)}, 0,
-        is_kernel(module));
+    key_.add_frame(unescape_rust_name(name), {.module = batch_.string(module)}, 0,
+                   is_kernel(module));
   }
 
   // Such as `1024 |@@@@    12`.

@@ -6,10 +6,7 @@ FrameId BatchMap::frame(FrameId id) {
   return frames_.get(id, [&] {
     Frame frame = from_.frames[id];
     Function function = from_.functions[frame.function];
-    for (StringId* text :
-         {&function.name, &function.owner, &function.signature, &function.module, &function.file}) {
-      *text = string(*text);
-    }
+    for (StringId* text : function.texts()) *text = string(*text);
     frame.function = batch_.function(function);
     return batch_.frame(frame);
   });

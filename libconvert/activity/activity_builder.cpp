@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
-#include <unordered_map>
 
 #include "libconvert/activity/episode_reading.h"
 #include "libconvert/model/table_map.h"
@@ -43,8 +42,7 @@ class ActivityBuilder::Sink : public EventSink {
     state = {.name = type.name,
              .meaning = meaning_of_type(type),
              .seen = {.has_duration = type.has_duration}};
-    if (state.meaning.episode && is_unused(state.meaning.episode->kind))
-      state.meaning.episode = {};
+    if (state.meaning.episode && is_unused(state.meaning.episode->kind)) state.meaning.episode = {};
     for (const CounterMeaning& counter : state.meaning.counters)
       state.counters.push_back({.kind = counter.kind, .name = name_of(counter)});
     return counts_events() || !state.meaning.empty();
@@ -166,7 +164,7 @@ class ActivityBuilder::Sink : public EventSink {
       }
     }
     if (state.seen.count == 0) return;
-    EventCount& total = activity.event_counts[state.name];
+    EventCount& total = builder_.event_counts_[state.name];
     total = {total.count + state.seen.count, state.seen.has_duration};
   }
 
@@ -191,6 +189,7 @@ Counter& ActivityBuilder::counter(const Counter& like) {
 
 Activity ActivityBuilder::take() {
   activity_.episodes = episodes_.take();
+  activity_.event_counts.insert(event_counts_.begin(), event_counts_.end());
   activity_.processes = static_cast<uint32_t>(processes_.size());
   for (auto& [key, counter] : counters_) {
     std::ranges::stable_sort(counter.readings, {}, &Counter::Reading::time_ns);

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <tuple>
+#include <unordered_map>
 
 #include "libconvert/activity/episode_store.h"
 #include "libconvert/query/needs.h"
@@ -30,6 +31,7 @@ class ActivityBuilder {
   const ThreadFilter& threads_;
   Activity activity_;
   EpisodeStore episodes_;
+  std::unordered_map<std::string, EventCount> event_counts_;  // A trace may have a million types.
   std::map<ProcessKey, uint32_t> processes_;
   std::map<std::tuple<uint32_t, CounterKind, std::string>, Counter> counters_;
 };

@@ -113,7 +113,8 @@ void Collector::rescale(MetricId metric, int64_t factor) {
   }
 }
 
-void Collector::add_tally(const RowTally& part, const MetricLink& link, const SelectedRows& selected) {
+void Collector::add_tally(const RowTally& part, const MetricLink& link,
+                          const SelectedRows& selected) {
   MetricTally& tally = tallies_[index_of(link.id)];
   tally.in_window += part.in_window;
   tally.on_threads += part.on_threads;

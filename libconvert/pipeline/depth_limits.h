@@ -6,7 +6,8 @@
 
 namespace profconv {
 
-// `deepest_stack` is the most frames in one stack. With `whole_stacks`, also limits the frames of all stacks in use together.
+// `deepest_stack` is the most frames in one stack. With `whole_stacks`, also limits the frames of
+// all stacks in use together.
 void check_depths(const Profile& profile, size_t deepest_stack, bool whole_stacks);
 
 }  // namespace profconv

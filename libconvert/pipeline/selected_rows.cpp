@@ -38,8 +38,8 @@ std::span<Sample> SelectedRows::keep_passing(const Tables& tables, const RowFilt
     ++tally.on_threads;
 
     const auto has_labels = [&] {
-      return std::ranges::all_of(filter.labels,
-                                 [&](const LabelTest& test) { return test.holds(tables, row.labels); });
+      return std::ranges::all_of(
+          filter.labels, [&](const LabelTest& test) { return test.holds(tables, row.labels); });
     };
     if (!filter.labels.empty() && !labels_pass.get(row.labels, has_labels)) continue;
     ++tally.with_labels;

@@ -87,7 +87,8 @@ PodVector<Sample> take_labelled_samples(Batch& batch, const Source& source) {
   return samples;
 }
 
-std::optional<int64_t> placed_time_ns(const Batch& batch, const Source& source, const Needs& needs) {
+std::optional<int64_t> placed_time_ns(const Batch& batch, const Source& source,
+                                      const Needs& needs) {
   // Where every sample is kept, there may have been no survey, so files are placed afterwards.
   const bool takes_start = needs.step_ns > 0 ? source.is_placed : source.may_be_placed;
   if (!takes_start || batch.extent.timed || !source.extent.range.is_known()) return std::nullopt;

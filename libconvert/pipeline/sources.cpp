@@ -120,7 +120,8 @@ void Sources::survey(Source& source) {
   const Needs only_times{.jobs = needs_.jobs};
   source.reader = source.open(source.input, only_times);
   TaskRun tasks(only_times, [](Batch& batch, Source& each) -> Finish {
- return [&] { each.learn_extent(batch); };});
+    return [&] { each.learn_extent(batch); };
+  });
   tasks.run([&] { return tasks.next_work(source, only_times); });
   source.reader.reset();
   source.input.rewind();

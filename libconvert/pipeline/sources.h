@@ -21,8 +21,8 @@ class Sources {
 
   // Finds each input's clock and time range before decoding.
   void survey();
-  void decode(const RowFilter& filter, Collector& collector, const std::function<void(double)>& progress,
-              Diagnostics& diagnostics);
+  void decode(const RowFilter& filter, Collector& collector,
+              const std::function<void(double)>& progress, Diagnostics& diagnostics);
 
   // In place of those two: a pass only for the events. Gives the inputs back, at their start.
   std::vector<Input> show_events(Diagnostics& diagnostics);

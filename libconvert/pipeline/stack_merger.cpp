@@ -20,8 +20,7 @@ struct StackMerger::Listed {
   uint32_t next_generation : 8;
 };
 
-StackMerger::StackMerger(const Tables& from, std::span<Sample> samples)
-    : frames_(from) {
+StackMerger::StackMerger(const Tables& from, std::span<Sample> samples) : frames_(from) {
   PodVector<Listed> listed;
   listed.resize(from.stacks.size(), {});
   node_frames_.reserve(from.stacks.size());

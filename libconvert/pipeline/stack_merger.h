@@ -3,7 +3,8 @@
 //
 // Only the last of its three steps needs that order, and it is the cheapest:
 //
-//  1. On the batch's thread, list the stacks in use as branches: chains of nodes that each grow from
+//  1. On the batch's thread, list the stacks in use as branches: chains of nodes that each grow
+//  from
 //     an earlier branch.
 //  2. On any idle threads, find how much of each branch the profile has already.
 //  3. Append the rest.

@@ -54,8 +54,9 @@ void StepSums::sum(Shard& shard, std::span<Sample> samples, std::span<uint32_t> 
     return position < rows_.size() ? rows_[position] : samples[position - rows_.size()];
   };
   const auto find_or_add = [&](const Sample& sample) {
-    return shard.index.find_or_add(key_hash(sample), shard.indexed,
-                                   [&](uint32_t number) { return same_key(row_at(number), sample); });
+    return shard.index.find_or_add(key_hash(sample), shard.indexed, [&](uint32_t number) {
+      return same_key(row_at(number), sample);
+    });
   };
   const std::vector<uint32_t> incoming = std::exchange(shard.incoming, {});
   const bool is_first_batch = positions.empty();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tuple>
+#include <unordered_map>
 
 #include "formats/chrome/read/event_marks.h"
 #include "formats/shared/spool.h"
@@ -41,8 +42,19 @@ class EventLog {
   uint32_t add_kind(const EventKind& kind);
   bool join_in_file_order(EventMark& mark);
 
-  std::map<std::tuple<std::string, std::string, char>, uint32_t> kind_positions_;
-  std::map<std::tuple<std::string, std::string, TraceShape>, uint32_t> type_positions_;
+  // A name, a category, and a phase or a shape.
+  template <class Third>
+  using Key = std::tuple<std::string, std::string, Third>;
+  struct KeyHash {
+    template <class Third>
+    size_t operator()(const Key<Third>& key) const {
+      const auto& [name, category, third] = key;
+      return hash_step(hash_text(name) * 3, hash_text(category) + static_cast<uint64_t>(third));
+    }
+  };
+
+  std::unordered_map<Key<char>, uint32_t, KeyHash> kind_positions_;
+  std::unordered_map<Key<TraceShape>, uint32_t, KeyHash> type_positions_;
   std::map<uint32_t, std::vector<EventMark>> open_in_file_order_;  // By track.
 };
 

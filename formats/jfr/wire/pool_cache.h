@@ -23,7 +23,8 @@ class PoolCache {
   // A hint that `get` is coming for these keys. Gives the values that it will have to convert.
   //
   // Each step from a key to its bytes is a cache miss, so each is taken for all keys at once.
-  std::vector<Value> prefetch(const Pools& pools, const Type& type, std::span<const uint64_t> keys) {
+  std::vector<Value> prefetch(const Pools& pools, const Type& type,
+                              std::span<const uint64_t> keys) {
     const Pool& pool = pools.of(type);
     std::vector<uint32_t> positions = pool.find_all(keys);
     for (const uint32_t position : positions) results_.prefetch(position);

@@ -17,11 +17,12 @@ void AggregationKey::add_scalar(std::string_view text) {
   end_stack();
 }
 
-void AggregationKey::add_frame(const Function& function, int32_t line, bool enters_kernel) {
+void AggregationKey::add_frame(std::string name, const Function& place, int32_t line,
+                               bool enters_kernel) {
   if (!in_stack_) stacks_.emplace_back();
   in_stack_ = true;
   Stack& stack = stacks_.back();
-  stack.frames.push_back({batch_.function(function), FrameKind::native, line});
+  stack.frames.push_back({std::move(name), place, {.kind = FrameKind::native, .line = line}});
   if (enters_kernel) stack.kernel_frames = stack.frames.size();
 }
 
@@ -34,14 +35,24 @@ StackId AggregationKey::stack() {
   }
   StackId result = StackId::root;
   for (const FrameId scalar : scalars_) result = batch_.stack(result, scalar);
-  for (const Stack& part : std::views::reverse(stacks_)) {
-    for (size_t at = part.frames.size(); at-- > 0;) {
-      Frame frame = part.frames[at];
-      if (at < part.kernel_frames) frame.kind = FrameKind::kernel;
-      result = batch_.stack(result, batch_.frame(frame));
-    }
+  for (Stack& part : std::views::reverse(stacks_)) {
+    for (size_t at = 0; at < part.kernel_frames; ++at)
+      part.frames[at].frame.kind = FrameKind::kernel;
+    find_functions(part);
+    for (const PrintedFrame& each : std::views::reverse(part.frames))
+      result = batch_.stack(result, batch_.frame(each.frame));
   }
   return result;
+}
+
+// One table at a time, so that the cache misses of all frames overlap.
+void AggregationKey::find_functions(Stack& stack) {
+  const Tables& tables = batch_.tables;
+  for (const PrintedFrame& each : stack.frames) tables.strings.prefetch(each.name);
+  for (PrintedFrame& each : stack.frames) each.function.name = batch_.string(each.name);
+  for (const PrintedFrame& each : stack.frames) tables.functions.prefetch(each.function);
+  for (PrintedFrame& each : stack.frames) each.frame.function = batch_.function(each.function);
+  for (const PrintedFrame& each : stack.frames) tables.frames.prefetch(each.frame);
 }
 
 void AggregationKey::clear() {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -21,8 +22,9 @@ class AggregationKey {
 
   // A key that is not a stack, such as a command's name. It becomes a frame at the root.
   void add_scalar(std::string_view text);
-  // `enters_kernel` says that this frame, and all that it calls, is the kernel's.
-  void add_frame(const Function& function, int32_t line, bool enters_kernel);
+  // `place` has the function's fields other than its name. `enters_kernel` says that this frame,
+  // and all that it calls, is the kernel's.
+  void add_frame(std::string name, const Function& place, int32_t line, bool enters_kernel);
   // The next frame belongs to another stack.
   void end_stack();
 
@@ -33,10 +35,17 @@ class AggregationKey {
   void clear();
 
  private:
+  struct PrintedFrame {
+    std::string name;
+    Function function;
+    Frame frame;
+  };
   struct Stack {
-    std::vector<Frame> frames;
+    std::vector<PrintedFrame> frames;
     size_t kernel_frames = 0;  // From the leaf.
   };
+
+  void find_functions(Stack& stack);
 
   Batch& batch_;
   std::vector<FrameId> scalars_;

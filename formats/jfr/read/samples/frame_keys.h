@@ -14,7 +14,8 @@ namespace profconv::jfr {
 // type. Within a chunk, equal keys are equal frames.
 using FrameKey = uint64_t;
 
-// A hash table with the keys in its slots. So a look-up is one cache miss, where `HashIndex` has two.
+// A hash table with the keys in its slots. So a look-up is one cache miss, where `HashIndex` has
+// two.
 class KnownFrames {
  public:
   explicit KnownFrames(size_t expected) : slots_(std::bit_ceil(2 * expected + 256)) {}

@@ -136,7 +136,8 @@ void FrameReader::find_frames(std::span<const FrameKey> keys, std::span<FrameId>
   }
 }
 
-// From a frame to its names there are a dozen cache misses in a row. Here those of all frames overlap.
+// From a frame to its names there are a dozen cache misses in a row. Here those of all frames
+// overlap.
 void FrameReader::prefetch_methods(std::span<const StoredFrame> frames) {
   std::vector<uint64_t> keys;
   const auto prefetch_field = [&](const std::vector<Value>& owners, const Field* field,
@@ -168,7 +169,8 @@ FrameReader::StoredFrame FrameReader::decode(FrameKey key) {
 
 FrameId FrameReader::read_frame(Cursor& cursor) {
   if (has_usual_frames_)
-    return batch_.frame(frame({cursor.varint(), cursor.varint(), cursor.varint(), cursor.varint()}));
+    return batch_.frame(
+        frame({cursor.varint(), cursor.varint(), cursor.varint(), cursor.varint()}));
   StoredFrame stored;
   for (const Field& field : frame_type_->fields) {
     if (!field.is_varint()) {

@@ -73,7 +73,8 @@ void SiteReader::add_class(const EventPlan& plan, Site& site) {
   const auto found = attributes_.object_class(checked(plan, Role::leaf), site.keys.leaf);
   if (found.is_lost) site.lack = MissingConstant::name;
   if (found.function == FunctionId::none) return;
-  site.stack = stacks_->with_leaf(site.keys.stack, batch_.frame({found.function, plan.class_kind()}));
+  site.stack =
+      stacks_->with_leaf(site.keys.stack, batch_.frame({found.function, plan.class_kind()}));
   site.class_label = found.label;
 }
 
