@@ -7,8 +7,9 @@ option(PROFCONV_WERROR "Treat warnings as errors" OFF)
 include(CMakeDependentOption)
 cmake_dependent_option(PROFCONV_SAMPLER "Build the record and probes commands" ON
   "LINUX;CMAKE_SYSTEM_PROCESSOR MATCHES x86_64|aarch64" OFF)
-option(PROFCONV_STATIC_LIBRARIES "Link the command with static libraries, so that it starts faster" OFF)
 set(PROFCONV_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+cmake_dependent_option(PROFCONV_STATIC_LIBRARIES "Link static libraries into the command" OFF
+  "LINUX;NOT PROFCONV_SANITIZE;NOT CMAKE_CROSSCOMPILING" OFF)
 # pip sets this through pyproject.toml. Python cannot load a sanitized module.
 cmake_dependent_option(PROFCONV_PYTHON "Build the Python package" ${PROFCONV_TESTS}
   "NOT PROFCONV_SANITIZE" OFF)

@@ -12,7 +12,8 @@ import jdk.jfr.Recording;
 /**
  * Makes a large recording with the JDK's `profile` settings. Several threads compile the JDK's own
  * java.util.concurrent, again and again, until the recording has the given size. It samples every
- * millisecond and not every ten, so that this takes minutes. Needs JDK 21 or later.
+ * millisecond and not every ten; 200 MB then take about 20 minutes on two cores. It needs JDK 21 or
+ * later, with its lib/src.zip.
  *
  * Usage: java -XX:FlightRecorderOptions:stackdepth=512 bench/Javac.java MEGABYTES OUTPUT.jfr
  */

@@ -2,7 +2,7 @@
 """Measures profconv beside its peers, and prints the tables of docs/performance.md.
 
 RECORDINGS is a directory with server.jfr, compile.jfr and compile-long.jfr, plain or as .xz.
-The table `jdk` also needs large.jfr there, which `report_scores.py large` records.
+The table `jdk` also needs javac.jfr and large.jfr there, which Javac.java and `report_scores.py large` record.
 JFRCONV, GO and JAVA_HOME name the peers; without one, its rows show our side alone. Inputs that are made here,
 up to 11 GB, go to $TMPDIR.
 """
@@ -23,6 +23,7 @@ JFRCONV = os.environ.get("JFRCONV")
 GO = os.environ.get("GO")
 BUILD = Path(PROFCONV).parent
 LONG = "compile-long.jfr"
+JDK_RECORDINGS = {"JDK": "javac.jfr", "waits": "large.jfr"}
 
 
 def convert(*arguments: str) -> Command:
@@ -70,17 +71,17 @@ def peers() -> None:
 
 
 def jdk() -> None:
-    if not Path("large.jfr").exists():
-        print("\nThe table `jdk` is skipped, as there is no large.jfr.")
-        return
     jfr = f"{os.environ['JAVA_HOME']}/bin/jfr" if "JAVA_HOME" in os.environ else None
     print_header("Row", "profconv", "Peer", "Times as fast", "Memory", "Peer's", "Share", "Varint floor")
-    compare("JDK", convert("large.jfr", "-o", "ours.html"), JFRCONV, "large.jfr theirs.html", 3, "large.jfr")
-    compare("JDK, cpu", convert("large.jfr", "--metric", "cpu", "-o", "ours.html"),
-            JFRCONV, "large.jfr theirs.html", 3)
-    compare("JDK to text", convert("large.jfr", "--metric", "cpu", "-o", "ours.collapsed"),
-            JFRCONV, "large.jfr theirs.collapsed", 3)
-    compare("JDK, top", [PROFCONV, "top", "large.jfr"], jfr, "view hot-methods large.jfr", 3)
+    for title, name in JDK_RECORDINGS.items():
+        if not Path(name).exists():
+            print_row(title, f"skipped, as there is no {name}")
+            continue
+        cpu = [name, "--metric", "cpu"]
+        compare(title, convert(*cpu, "-o", "ours.html"), JFRCONV, f"{name} theirs.html", 5, name)
+        compare(f"{title}, all metrics", convert(name, "-o", "ours.html"), JFRCONV, f"{name} theirs.html", 3)
+        compare(f"{title} to text", convert(*cpu, "-o", "ours.collapsed"), JFRCONV, f"{name} theirs.collapsed", 3)
+        compare(f"{title}, top", [PROFCONV, "top", name], jfr, f"view hot-methods {name}", 3)
 
 
 def gzipped() -> None:
@@ -148,7 +149,8 @@ TABLES: dict[str, Callable[[], None]] = {
 
 def unpack(recordings: Path) -> None:
     Path("jdk17.jfr").write_bytes(gzip.decompress((ROOT / "testdata/jfr/jdk17.jfr.gz").read_bytes()))
-    os.symlink(recordings / "large.jfr", "large.jfr")
+    for name in JDK_RECORDINGS.values():
+        os.symlink(recordings / name, name)
     for name in "server.jfr", "compile.jfr", LONG:
         if (recordings / name).exists():
             os.symlink(recordings / name, name)

@@ -17,10 +17,8 @@ install(TARGETS profconv)
 # Each shared library adds to every start, and these together are a sixth of a small conversion. Their
 # static forms come first on the link line, so the linker then drops the shared ones as unneeded.
 if(PROFCONV_STATIC_LIBRARIES)
-  target_link_libraries(profconv PRIVATE profconv_engine profconv_formats
-    $<TARGET_NAME_IF_EXISTS:profconv_sampler> profconv_native profconv_convert)
-  foreach(name boost_program_options protobuf-lite pugixml deflate dw elf re2 xxhash archive nettle
-      lz4 lzma bz2 zstd z)
+  target_link_libraries(profconv PRIVATE ${command_rooms})
+  foreach(name IN LISTS command_libraries)
     find_library(static_${name}_library lib${name}.a)
     if(static_${name}_library)
       target_link_libraries(profconv PRIVATE ${static_${name}_library})

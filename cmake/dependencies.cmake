@@ -31,3 +31,12 @@ if(static_archive_library AND archive_needs_FOUND)
 else()
   target_link_libraries(profconv_libarchive INTERFACE ${archive_LINK_LIBRARIES})
 endif()
+
+# What the command is made of, for linking it statically. In both lists, each needs only those after it.
+set(command_rooms cli engine formats sampler native convert)
+if(NOT PROFCONV_SAMPLER)
+  list(REMOVE_ITEM command_rooms sampler)
+endif()
+list(TRANSFORM command_rooms PREPEND profconv_)
+set(command_libraries boost_program_options simdjson protobuf-lite pugixml deflate dw elf iberty re2
+  xxhash isal archive nettle lz4 lzma bz2 zstd z fmt)

@@ -1,6 +1,7 @@
 #include "formats/html/data_writer.h"
 
 #include "formats/html/activity_columns.h"
+#include "formats/html/call_encoder.h"
 #include "formats/html/call_graph_columns.h"
 #include "formats/html/cell_encoder.h"
 #include "formats/html/header.h"
@@ -19,8 +20,10 @@ class DataWriter {
         diagnostics_(diagnostics),
         jobs_(profile.samples.size() < worth_a_thread ? 1 : options.jobs),
         tree_(profile.tables),
+        calls_(profile.tables),
         cells_(profile),
-        columns_(tree_.columns()) {
+        columns_(calls_.columns()) {
+    for (PageColumn* column : tree_.columns()) columns_.push_back(column);
     for (PageColumn* column : cells_.columns()) columns_.push_back(column);
   }
 
@@ -43,7 +46,7 @@ class DataWriter {
 
  private:
   static constexpr size_t worth_a_thread = 10'000;
-  static constexpr size_t slice_samples = 8192;
+  static constexpr size_t slice_samples = 16384;
   static constexpr size_t least_block_bytes = size_t{96} << 10U;  // Smaller ones compress worse.
 
   void write_samples(Output& output) {
@@ -57,8 +60,12 @@ class DataWriter {
   bool encode_slice() {
     const auto slice = unencoded_.first(std::min(unencoded_.size(), slice_samples));
     unencoded_ = unencoded_.subspan(slice.size());
-    tree_.add(slice);
-    cells_.add(slice);
+    tree_.take_calls(unencoded_calls_);  // Of the slice before, so that none waits for another.
+    share_with_idle_threads(3, [&](size_t encoder) {
+      if (encoder == 0) tree_.add(slice);
+      if (encoder == 1) calls_.add(unencoded_calls_);
+      if (encoder == 2) cells_.add(slice);
+    });
     for (PageColumn* column : columns_) queue_.take_from(*column, least_block_bytes);
     return !slice.empty();
   }
@@ -68,9 +75,12 @@ class DataWriter {
   Diagnostics& diagnostics_;
   const unsigned jobs_;
   TreeEncoder tree_;
-  CellEncoder cells_;
+  // Three threads write to these three, so they must not share a cache line.
+  alignas(64) CallEncoder calls_;
+  alignas(64) CellEncoder cells_;
   std::vector<PageColumn*> columns_;
   std::span<const Sample> unencoded_;
+  PodVector<Call> unencoded_calls_;
   BlockQueue queue_;
 };
 

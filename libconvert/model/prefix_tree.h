@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
 #include "libconvert/model/ids.h"
@@ -38,6 +39,17 @@ class PrefixTree {
       nodes_.push_back(node);
     }
     return id_at<Id>(position);
+  }
+
+  // Adds a chain below the newest sequence. That has no children, so nothing is looked for, and the
+  // chain's ids follow its id.
+  void extend_newest(std::span<const Item> items) {
+    const size_t first = nodes_.size();
+    const size_t end = first + items.size();
+    if (end > max_table_entries) throw_table_is_full();
+    if (end > nodes_.capacity()) nodes_.reserve(2 * end);
+    nodes_.resize(end);
+    for (size_t at = first; at < end; ++at) nodes_[at] = {id_at<Id>(at - 1), items[at - first]};
   }
 
   [[nodiscard]] Id parent_of(Id id) const { return nodes_[index_of(id)].parent; }

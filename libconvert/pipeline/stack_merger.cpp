@@ -119,8 +119,11 @@ void StackMerger::append_new_parts(StackTable& to) {
     }
     const Branch branch = branches_[i];
     StackId stack = merged_[branch.parent];
-    for (uint32_t node = branch.first; node < branch.end; ++node)
+    uint32_t node = branch.first;
+    for (; node < branch.end && index_of(stack) + 1 < to.size(); ++node)
       merged_[node] = stack = to.intern(stack, node_frames_[node]);
+    to.extend_newest({node_frames_.data() + node, branch.end - node});
+    for (; node < branch.end; ++node) merged_[node] = stack = id_at<StackId>(index_of(stack) + 1);
   }
 }
 

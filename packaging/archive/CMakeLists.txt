@@ -10,17 +10,11 @@ add_custom_target(archive_libraries
 add_library(archive_locale OBJECT EXCLUDE_FROM_ALL utf8_locale.cpp)
 set(replaced_by_locale -Wl,--wrap=newlocale,--wrap=nl_langinfo,--wrap=wcwidth)
 
-# In both lists, each needs only those after it.
-set(rooms cli engine formats sampler native convert)
-set(libraries boost_program_options simdjson protobuf-lite pugixml deflate dw elf iberty re2 xxhash
-  isal archive nettle lz4 lzma bz2 zstd z fmt unistring)
 if(PROFCONV_SAMPLER)
   set(agents $<TARGET_FILE:profconv_agent> $<TARGET_FILE:profconv_agent_heap>)
-else()
-  list(REMOVE_ITEM rooms sampler)
 endif()
-list(TRANSFORM rooms REPLACE ".+" "$<TARGET_FILE:profconv_\\0>")
-list(TRANSFORM libraries PREPEND -l)
+list(TRANSFORM command_rooms REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE rooms)
+list(TRANSFORM command_libraries PREPEND -l OUTPUT_VARIABLE libraries)
 
 if(CMAKE_SYSROOT)
   set(sysroot --sysroot=${CMAKE_SYSROOT})
@@ -33,7 +27,7 @@ add_custom_target(dist
     # The linker warns of each function that would load a library of the system after all.
     -Wl,--fatal-warnings,--gc-sections,-z,relro,-z,now,--dependency-file=linked.d
     $<TARGET_OBJECTS:profconv> $<TARGET_OBJECTS:archive_locale> ${replaced_by_locale} ${rooms}
-    -L${libraries_made} ${libraries}
+    -L${libraries_made} ${libraries} -lunistring
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/pack.py
     ${PROJECT_BINARY_DIR}/${name}.tar.gz --strip ${CMAKE_STRIP} --linked linked.d ${sysroot}
     --programs profconv ${agents}

@@ -1,5 +1,7 @@
+#include <array>
 #include <atomic>
 #include <catch2/catch.hpp>
+#include <latch>
 #include <numeric>
 #include <random>
 #include <span>
@@ -55,6 +57,43 @@ TEST_CASE("of several failures the first in order is thrown", "[support]") {
     return nullptr;
   };
   CHECK_THROWS_WITH(run_in_order(GENERATE(1U, 8U), 100, work), "5");
+}
+
+TEST_CASE("idle threads take the parts that a finishing step shares", "[support]") {
+  // Each part waits for the other to begin, so one thread alone could not do both.
+  std::latch both_begun(2);
+  std::array<std::thread::id, 2> threads;
+  run_in_order(2, 2, [&](size_t index) -> Finish {
+    if (index == 0) return nullptr;
+    return [&] {
+      share_with_idle_threads(2, [&](size_t part) {
+        threads.at(part) = std::this_thread::get_id();
+        both_begun.arrive_and_wait();
+      });
+    };
+  });
+  CHECK(threads[0] != threads[1]);
+}
+
+TEST_CASE("each shared item is taken once, also where several steps share at once", "[support]") {
+  std::vector<std::vector<int>> visits(50, std::vector<int>(1000));
+  run_in_order(GENERATE(1U, 8U), visits.size(), [&](size_t index) -> Finish {
+    share_in_slices(1000, 7, [&](size_t begin, size_t end) {
+      for (size_t item = begin; item < end; ++item) ++visits[index][item];
+    });
+    return nullptr;
+  });
+  CHECK(std::ranges::count(visits, std::vector<int>(1000, 1)) == 50);
+}
+
+TEST_CASE("of several failing shared parts the first is thrown", "[support]") {
+  const auto work = [](size_t index) -> Finish {
+    share_with_idle_threads(index == 0 ? 100 : 0, [](size_t part) {
+      if (part >= 5) throw std::runtime_error(std::to_string(part));
+    });
+    return nullptr;
+  };
+  CHECK_THROWS_WITH(run_in_order(GENERATE(1U, 8U), 8, work), "5");
 }
 
 TEST_CASE("a stack has one id however it is reached", "[support]") {
