@@ -70,7 +70,7 @@ class PathGroup {
     active_.clear();
     for (Walk& walk : walks_) {
       walk.guess = id_at<Id>(index_of(walk.at) + 1);
-      tree.prefetch(walk.guess);
+      tree.prefetch_run(walk.guess);
       if (walk.next < walk.end) active_.push_back(&walk);
     }
     while (!active_.empty()) {
@@ -84,7 +84,7 @@ class PathGroup {
       });
       keep_active_if([&](Walk& walk) {
         const Id tried = std::exchange(walk.guess, tree.guess_fork(walk.at, items_[walk.next]));
-        tree.prefetch(walk.guess);
+        tree.prefetch_run(walk.guess);
         return walk.guess != Id{} && walk.guess != tried;
       });
     }

@@ -89,6 +89,10 @@ class PrefixTree {
   void prefetch_fork(Id parent, Item item) const {
     forks_.prefetch(hash_fields(Node{parent, item}));
   }
+  void prefetch_run(Id first) const {
+    prefetch(first);
+    prefetch(id_at<Id>(std::min<size_t>(index_of(first) + 7, size())));
+  }
   void prefetch(Id id) const { profconv::prefetch(nodes_.data() + index_of(id)); }
 
  private:

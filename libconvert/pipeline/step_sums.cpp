@@ -66,6 +66,7 @@ void StepSums::sum(Shard& shard, std::span<Sample> samples, std::span<uint32_t> 
   constexpr size_t ahead = 8;
   for (size_t i = 0; i < incoming.size(); ++i) {
     if (i + 2 * ahead < incoming.size()) {
+      prefetch(&samples[incoming[i + 2 * ahead]].time_ns);
       prefetch(&samples[incoming[i + 2 * ahead]].stack);
       shard.index.prefetch(key_hash(samples[incoming[i + ahead]]));
     }

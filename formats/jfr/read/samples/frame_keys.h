@@ -18,7 +18,9 @@ using FrameKey = uint64_t;
 // two.
 class KnownFrames {
  public:
-  explicit KnownFrames(size_t expected) : slots_(std::bit_ceil(2 * expected + 256)) {}
+  explicit KnownFrames(size_t expected)
+      : bits_(static_cast<unsigned>(std::bit_width(2 * expected + 255))),
+        slots_(size_t{1} << bits_) {}
 
   // `FrameId::none` if the key is new.
   [[nodiscard]] FrameId find(FrameKey key) const { return slots_[probe(key)].frame; }
@@ -27,7 +29,7 @@ class KnownFrames {
   void add(FrameKey key, FrameId frame) {
     slots_[probe(key)] = {key, frame};
     if (++used_ * 2 <= slots_.size()) return;
-    for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
+    for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(size_t{1} << ++bits_))) {
       if (slot.frame != FrameId::none) slots_[probe(slot.key)] = slot;
     }
   }
@@ -38,9 +40,7 @@ class KnownFrames {
     FrameId frame{};
   };
 
-  [[nodiscard]] size_t start_of(FrameKey key) const {
-    return key * golden_ratio >> (std::countl_zero(slots_.size()) + 1);
-  }
+  [[nodiscard]] size_t start_of(FrameKey key) const { return key * golden_ratio >> (64 - bits_); }
   [[nodiscard]] size_t probe(FrameKey key) const {
     size_t at = start_of(key);
     while (slots_[at].key != key && slots_[at].frame != FrameId::none)
@@ -48,6 +48,7 @@ class KnownFrames {
     return at;
   }
 
+  unsigned bits_;
   std::vector<Slot> slots_;
   size_t used_ = 0;
 };
