@@ -31,6 +31,13 @@ struct AllowedParts {
   bool findings = false;
 };
 
+bool shows_activity(const Profile& profile, const WriteOptions& options) {
+  const Activity* activity = profile.activity.get();
+  return activity != nullptr && !(activity->episodes.empty() && activity->counters.empty()) &&
+         options.comparison == Comparison::none && profile.step_ns != 0 && profile.extent.timed &&
+         profile.selected_range().is_known();
+}
+
 void write_finding(JsonWriter& json, const Profile& profile, const Finding& finding) {
   const TimeRange range = finding.range.is_known() ? finding.range : profile.selected_range();
   json.object([&] {
@@ -53,14 +60,13 @@ void write_findings(JsonWriter& json, const Profile& profile, const Findings& fi
 
 }  // namespace
 
+bool may_have_findings(const Profile& profile, const WriteOptions& options) {
+  return shows_activity(profile, options) && AllowedParts(options).findings;
+}
+
 std::vector<PageColumn> activity_columns(const Profile& profile, const WriteOptions& options,
                                          size_t cell_count, const Diagnostics& diagnostics) {
-  const Activity* activity = profile.activity.get();
-  if (activity == nullptr || (activity->episodes.empty() && activity->counters.empty()) ||
-      options.comparison != Comparison::none || profile.step_ns == 0 || !profile.extent.timed ||
-      !profile.selected_range().is_known()) {
-    return {};
-  }
+  if (!shows_activity(profile, options)) return {};
   const AllowedParts allowed(options);
   WaitEncoder waits(profile, allowed.wait_names);
   JsonWriter json;

@@ -13,4 +13,6 @@ namespace profconv::html {
 std::vector<PageColumn> activity_columns(const Profile& profile, const WriteOptions& options,
                                          size_t cell_count, const Diagnostics& diagnostics);
 
+bool may_have_findings(const Profile& profile, const WriteOptions& options);
+
 }  // namespace profconv::html

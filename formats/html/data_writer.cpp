@@ -29,8 +29,10 @@ class DataWriter {
 
   void write(Output& output) {
     std::vector<PageColumn> activity;
-    run_in_order(jobs_, 2, [&](size_t job) -> Finish {
-      if (job == 0) write_samples(output);
+    // Findings take about as long as all the rest, so they get one of the threads.
+    const unsigned finding_jobs = jobs_ > 1 && may_have_findings(profile_, options_) ? 1 : 0;
+    run_in_order(1 + finding_jobs, 2, [&](size_t job) -> Finish {
+      if (job == 0) write_samples(jobs_ - finding_jobs, output);
       if (job == 1)
         activity = activity_columns(profile_, options_, profile_.samples.size(), diagnostics_);
       return nullptr;
@@ -49,10 +51,10 @@ class DataWriter {
   static constexpr size_t slice_samples = 16384;
   static constexpr size_t least_block_bytes = size_t{96} << 10U;  // Smaller ones compress worse.
 
-  void write_samples(Output& output) {
+  void write_samples(unsigned jobs, Output& output) {
     profile_.samples.for_each_block([&](std::span<const Sample> samples) {
       unencoded_ = samples;
-      queue_.write(jobs_, output, [&] { return encode_slice(); });
+      queue_.write(jobs, output, [&] { return encode_slice(); });
     });
   }
 

@@ -82,8 +82,9 @@ void StackMerger::merge_into(Tables& to) {
 }
 
 void StackMerger::find_known_parts(const StackTable& to, std::span<const uint32_t> branch_numbers) {
-  std::vector<Branch*> rooted;  // What grows from a new node is new too.
-  rooted.resize(branch_numbers.size());
+  // What grows from a new node is new too. The rest is picked without an `if`, so that the cache
+  // misses overlap.
+  std::vector<Branch*> rooted(branch_numbers.size());
   size_t kept = 0;
   for (const uint32_t number : branch_numbers) {
     Branch& branch = branches_[number];

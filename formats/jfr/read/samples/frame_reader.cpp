@@ -253,6 +253,7 @@ FrameReader::Method FrameReader::read_method(const Value& method, uint64_t key, 
          address["address"].unsigned_number(), mapping["start"].unsigned_number(),
          mapping["end"].unsigned_number(), mapping["fileOffset"].unsigned_number()});
   }
+  // A method that the pool lacks is not remembered, so it comes here again and again.
   const FunctionId id = method ? batch_.new_function(function) : batch_.function(function);
   if (is_nameless) nameless_.insert(id);
   return {id, kind};
