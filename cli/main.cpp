@@ -9,7 +9,6 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
-#include "libconvert/support/system.h"
 #include "libconvert/support/text.h"
 #include "profconv/error.h"
 
@@ -98,7 +97,6 @@ int run(const std::string& program, const std::vector<std::string>& arguments) {
 
 int main(int argc, char** argv) {
   using namespace profconv;
-  os::tune_allocator();
   cli::prepare_for_failing_writes();
   try {
     return cli::run(argc > 0 ? argv[0] : "", {argv + std::min(argc, 1), argv + argc});

@@ -11,7 +11,6 @@
 #endif
 #ifdef __GLIBC__
 #include <execinfo.h>
-#include <malloc.h>
 #endif
 #ifdef __linux__
 #include <linux/fs.h>
@@ -30,13 +29,6 @@ void prepare_for_exceptions() {
 #ifdef __GLIBC__
   void* frame = nullptr;
   [[maybe_unused]] static const int depth = backtrace(&frame, 1);
-#endif
-}
-
-void tune_allocator() {
-#ifdef __GLIBC__
-  mallopt(M_MMAP_THRESHOLD, 2 << 20);
-  mallopt(M_TRIM_THRESHOLD, 32 << 20);
 #endif
 }
 

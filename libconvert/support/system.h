@@ -20,9 +20,6 @@ unsigned usable_processors();
 void move_to_another_processor(std::thread& thread);
 
 void ask_for_huge_pages(void* block, size_t size_bytes);
-// For a whole process, so not for a library to call. Large tables then grow without being copied,
-// and what one batch frees is kept for the next, which saves up to half of the page faults.
-void tune_allocator();
 // Makes sure that an exception can pass through the C library when memory has run out.
 void prepare_for_exceptions();
 
