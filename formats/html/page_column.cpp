@@ -16,7 +16,7 @@ constexpr size_t block_bytes = size_t{512} << 10U;
 // The fastest: compression is on the path of every default conversion.
 constexpr int deflate_level = 1;
 
-// By libdeflate: zlib takes 2.5 times as long, and ISA-L's result is 4% larger. The figures are in
+// By libdeflate: zlib takes twice as long, and ISA-L's result is 3% larger. The figures are in
 // docs/performance.md.
 std::string deflated(std::string_view bytes) {
   const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(

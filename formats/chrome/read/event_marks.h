@@ -64,7 +64,7 @@ inline bool serves_activity(const Needs& needs) {
   return needs.detail.activity != ActivityDetail::none && !needs.events.skips_samples;
 }
 inline bool wants_only_standard_events(const Needs& needs) {
-  return serves_activity(needs) && needs.detail.activity == ActivityDetail::standard;
+  return serves_activity(needs) && needs.detail.activity != ActivityDetail::with_event_counts;
 }
 
 // The marks of one block.
